@@ -1,0 +1,24 @@
+//! What goes into an evaluation and what comes out. The command line, the page and the
+//! JavaScript API all exchange these types, so their serialised form is a public contract:
+//! fields may be added, never renamed or removed.
+
+mod finding;
+mod location;
+mod path;
+mod report;
+mod request;
+mod status;
+
+pub use finding::{Finding, Severity};
+pub use location::{Location, Place, Span};
+pub use path::{Field, FieldRef, Lines, Operand, Step, StepKind};
+pub use report::{Application, Check, Origin, Outcome, Replaced, Report, Resource};
+pub use request::{Request, Source};
+pub use status::Status;
+
+/// The Argo CD release whose verdicts healthtrace reproduces.
+pub const ARGO_CD_VERSION: &str = "3.4.3";
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
