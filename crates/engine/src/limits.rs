@@ -1,0 +1,23 @@
+//! How much text the engine accepts.
+
+use healthtrace_report::{Finding, Request};
+
+use crate::findings::too_large;
+
+pub const MIB: usize = 1 << 20;
+
+/// For all the inputs and the configuration of one request together.
+pub const INPUT_BYTES: usize = if cfg!(target_family = "wasm") {
+    32 * MIB
+} else {
+    512 * MIB
+};
+
+/// For one script. Kubernetes allows no more for a whole ConfigMap.
+pub const SCRIPT_BYTES: usize = MIB;
+
+pub(crate) fn exceeded_by_inputs(request: &Request) -> Option<Finding> {
+    let sources = request.inputs.iter().chain(&request.config);
+    let bytes: usize = sources.map(|source| source.text.len()).sum();
+    (bytes > INPUT_BYTES).then(too_large::input)
+}
