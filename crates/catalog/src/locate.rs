@@ -1,0 +1,23 @@
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// Names the catalog when no flag does.
+pub const ENVIRONMENT_VARIABLE: &str = "HEALTHTRACE_CATALOG";
+
+/// The catalog to use: the one chosen, else the one in the environment, else `argocd` on `PATH`.
+pub fn locate(chosen: Option<&Path>) -> Option<PathBuf> {
+    let from_environment = || env::var_os(ENVIRONMENT_VARIABLE).filter(|value| !value.is_empty());
+    chosen
+        .map(Path::to_owned)
+        .or_else(|| from_environment().map(PathBuf::from))
+        .or_else(argocd_on_path)
+}
+
+pub fn argocd_on_path() -> Option<PathBuf> {
+    let name = format!("argocd{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?)
+        // An empty entry means the current folder, where a file named argocd may be anything.
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .map(|folder| folder.join(&name))
+        .find(|candidate| candidate.is_file())
+}
