@@ -1,0 +1,127 @@
+//! Tells what a parsed document is: resources, configuration or a fragment.
+
+use super::{Carrier, Findings, NoteKind, PartKind};
+use crate::{Node, Value};
+
+impl Findings<'_> {
+    /// Takes what `root` holds, and says what it was.
+    pub fn document(&mut self, root: &Node) -> PartKind {
+        if let Some(items) = list_items(root) {
+            let kinds: Vec<PartKind> = items
+                .iter()
+                .map(|item| self.list_item(root, item))
+                .collect();
+            let only_configs =
+                !kinds.is_empty() && kinds.iter().all(|&kind| kind == PartKind::Config);
+            return if only_configs {
+                PartKind::Config
+            } else {
+                PartKind::Resource
+            };
+        }
+        if is_manifest(root) {
+            self.manifest(root)
+        } else if self.search(root, Carrier::Fragment, 0) {
+            PartKind::Config
+        } else {
+            PartKind::Fragment
+        }
+    }
+
+    fn list_item(&mut self, list: &Node, item: &Node) -> PartKind {
+        match list_items(item) {
+            Some(_) => self.document(item),
+            None => self.manifest(&with_type_of(list, item)),
+        }
+    }
+
+    pub fn manifest(&mut self, root: &Node) -> PartKind {
+        if let Some((message, node)) = type_problem(root) {
+            if self.search(root, Carrier::Fragment, 0) {
+                return PartKind::Config;
+            }
+            let hint = "Paste the whole output of `kubectl get KIND NAME -o yaml`, with `apiVersion` and `kind`.";
+            self.note(
+                NoteKind::NotAResource,
+                message,
+                hint,
+                (node.span, node.line),
+            );
+            PartKind::Unusable
+        } else if self.carried_by_manifest(root) {
+            PartKind::Config
+        } else {
+            self.paste.resources.push(root.clone());
+            PartKind::Resource
+        }
+    }
+}
+
+/// Whether `root` is meant as a whole manifest, as opposed to a reference to one or a health check.
+pub(super) fn is_manifest(root: &Node) -> bool {
+    root.entry("apiVersion").is_some()
+        || (root.entry("kind").is_some() && root.get("check").is_none())
+}
+
+/// The items of a List, or of a bare array of manifests such as `jq .items` prints.
+fn list_items(root: &Node) -> Option<&[Node]> {
+    if let Value::List(items) = &root.value {
+        return items
+            .iter()
+            .any(|item| item.get("kind").is_some() && item.get("metadata").is_some())
+            .then_some(items);
+    }
+    let kind = root.get("kind").and_then(Node::as_str);
+    let items = root.entry("items")?.node.items();
+    let is_list = match kind {
+        Some("List") => true,
+        // A custom kind may end in List too, but a resource has a name.
+        Some(kind) => kind.ends_with("List") && root.at(&["metadata", "name"]).is_none(),
+        // kubectl prints `kind: List` last, where a paste is often cut.
+        None => items.first().is_some_and(|item| item.get("kind").is_some()),
+    };
+    is_list.then_some(items)
+}
+
+/// The API server leaves the type out of the items of a `PodList`.
+fn with_type_of(list: &Node, item: &Node) -> Node {
+    let typed = || {
+        let mut kind = list.entry("kind")?.clone();
+        let name = kind
+            .node
+            .as_str()?
+            .strip_suffix("List")
+            .filter(|name| !name.is_empty())?;
+        kind.node.value = Value::String(name.into());
+        let version = list
+            .entry("apiVersion")
+            .filter(|_| item.entry("apiVersion").is_none());
+        let entries = version.into_iter().chain([&kind]).chain(item.entries());
+        Some(Node {
+            value: Value::Map(entries.cloned().collect()),
+            ..*item
+        })
+    };
+    let lacks_type = item.entry("kind").is_none() && !item.entries().is_empty();
+    lacks_type
+        .then(typed)
+        .flatten()
+        .unwrap_or_else(|| item.clone())
+}
+
+fn type_problem(root: &Node) -> Option<(&'static str, &Node)> {
+    let Some(kind) = root.get("kind") else {
+        return Some((
+            "This manifest has no `kind`, so no health check can be chosen.",
+            root,
+        ));
+    };
+    if kind.as_str().is_none_or(str::is_empty) {
+        return Some(("`kind` must be a name, such as `Deployment`.", kind));
+    }
+    let version = root.get("apiVersion")?;
+    (version.as_str()?.matches('/').count() > 1).then_some((
+        "`apiVersion` must be `group/version`, with one slash at most.",
+        version,
+    ))
+}

@@ -1,0 +1,105 @@
+//! YAML and JSON as Argo CD reads them: YAML 1.1 through go-yaml, converted to JSON.
+//!
+//! Beyond Argo CD's command, a text may hold several documents, and any valid JSON.
+
+mod error;
+mod events;
+mod json;
+mod scalar;
+mod tree;
+
+use std::ops::Range;
+
+pub use error::{Error, ErrorKind};
+
+use crate::lines::line_ranges;
+use crate::{Node, Origin};
+use tree::Builder;
+
+/// How deep collections may nest.
+pub const MAX_DEPTH: usize = 500;
+/// How many nodes aliases may add to one text.
+pub const MAX_ALIAS_NODES: usize = 1_000_000;
+
+/// Every document of `text`, in order. Those with nothing but comments are left out.
+pub fn documents(text: &str) -> Vec<Result<Node, Error>> {
+    Reader::default().documents(text, &Origin::identity(text))
+}
+
+/// The first document of the YAML that the string `node` holds, or null for none.
+///
+/// `node` was read from `text`, and the result's spans and lines point into `text` too.
+pub fn embedded(text: &str, node: &Node) -> Result<Node, Error> {
+    let inner = node.as_str().unwrap_or_default();
+    let documents = Reader::default().documents(inner, &Origin::of(text, node));
+    documents
+        .into_iter()
+        .next()
+        .unwrap_or_else(|| Ok(Node::default()))
+}
+
+/// Reads any number of stretches of one input, which share the limit on aliases.
+#[derive(Default)]
+pub(crate) struct Reader {
+    shared: tree::Shared,
+}
+
+impl Reader {
+    pub fn documents(&mut self, text: &str, origin: &Origin) -> Vec<Result<Node, Error>> {
+        let mut found = Vec::new();
+        for range in document_ranges(text) {
+            self.document(text, range, origin, &mut found);
+        }
+        found
+    }
+
+    /// Adds what one of the `document_ranges` holds: a node, an error, or a row of JSON values.
+    pub fn document(
+        &mut self,
+        text: &str,
+        mut range: Range<usize>,
+        origin: &Origin,
+        found: &mut Vec<Result<Node, Error>>,
+    ) {
+        let mut builder = Builder::new(origin, &mut self.shared);
+        let text = &text[..range.end];
+        if !json::read_all(text, &mut range.start, &mut builder, found) {
+            events::read(text, range.start, &mut builder, found);
+        }
+    }
+}
+
+/// Cuts at `---` and `...`, which end a document wherever they stand. Parsing each stretch on
+/// its own keeps one document's error from hiding the rest.
+pub(crate) fn document_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let mut start = if text.starts_with('\u{feff}') { 3 } else { 0 };
+    let mut begun = false;
+    for range in line_ranges(text) {
+        let range = range.start.max(start)..range.end;
+        let line = &text[range.clone()];
+        if is_marker(line, "---") {
+            if begun {
+                ranges.push(start..range.start);
+                start = range.start;
+            }
+            begun = true;
+        } else if is_marker(line, "...") {
+            ranges.push(start..range.start);
+            (start, begun) = (range.start + 3, false);
+        } else if !begun {
+            begun = !line.starts_with('%') && !is_blank_or_comment(line);
+        }
+    }
+    ranges.push(start..text.len());
+    ranges
+}
+
+pub(crate) fn is_marker(line: &str, marker: &str) -> bool {
+    line.strip_prefix(marker)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']))
+}
+
+pub(crate) fn is_blank_or_comment(line: &str) -> bool {
+    matches!(line.trim_ascii_start().as_bytes(), [] | [b'#', ..])
+}

@@ -1,0 +1,375 @@
+//! Builds nodes from what a parser finds, applying keys, aliases, merges and limits.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use healthtrace_report::Span;
+
+use super::error::{self, Error, ErrorKind};
+use super::scalar::{self, Scalar};
+use super::{MAX_ALIAS_NODES, MAX_DEPTH};
+use crate::{Entry, Node, Origin, Value};
+
+/// What outlives a document.
+#[derive(Default)]
+pub(super) struct Shared {
+    alias_nodes: usize,
+    /// Recent short strings by hash. Manifests repeat their keys, so most need no allocation.
+    strings: Vec<Option<Arc<str>>>,
+    /// The children of every open collection, innermost last.
+    items: Vec<Node>,
+    entries: Vec<Entry>,
+    hint: usize,
+}
+
+pub(super) struct Builder<'a> {
+    origin: &'a Origin,
+    shared: &'a mut Shared,
+    document: Document,
+}
+
+#[derive(Default)]
+struct Document {
+    open: Vec<Collection>,
+    /// By the parser's anchor number. `None` while the anchored collection is still open.
+    anchors: Vec<Option<Built>>,
+    root: Option<Node>,
+    /// Nodes so far with aliases expanded, and those of them that aliases added.
+    nodes: usize,
+    alias_nodes: usize,
+    has_non_finite: bool,
+}
+
+struct Collection {
+    is_map: bool,
+    first_child: usize,
+    span: Span,
+    line: u32,
+    anchor: usize,
+    nodes_before: usize,
+    height: usize,
+    key: Option<Key>,
+}
+
+enum Key {
+    Merge,
+    Named(Arc<str>, Span, u32),
+}
+
+#[derive(Clone)]
+struct Built {
+    node: Node,
+    /// `Text` for a collection.
+    scalar: Scalar,
+    nodes: usize,
+    height: usize,
+    is_alias: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(origin: &'a Origin, shared: &'a mut Shared) -> Self {
+        Self {
+            origin,
+            shared,
+            document: Document::default(),
+        }
+    }
+
+    pub fn error(
+        &mut self,
+        kind: ErrorKind,
+        message: impl Into<String>,
+        range: Range<usize>,
+    ) -> Error {
+        let (span, line) = self.locate(range);
+        Error {
+            kind,
+            message: message.into(),
+            line,
+            span,
+        }
+    }
+
+    fn locate(&mut self, range: Range<usize>) -> (Span, u32) {
+        self.origin.locate_near(range, &mut self.shared.hint)
+    }
+
+    pub fn depth(&self) -> usize {
+        self.document.open.len()
+    }
+
+    /// Whether the innermost collection is a map.
+    pub fn in_map(&self) -> bool {
+        self.document.open.last().is_some_and(|open| open.is_map)
+    }
+
+    /// Ends the document, giving its root if that was completed.
+    pub fn finish(&mut self) -> Option<Result<Node, Error>> {
+        let document = std::mem::take(&mut self.document);
+        self.shared.items.clear();
+        self.shared.entries.clear();
+        let root = document.root?;
+        self.shared.alias_nodes += document.alias_nodes;
+        // Looked for only now, since a later duplicate of its key would have replaced it.
+        if let Some(node) = document
+            .has_non_finite
+            .then(|| find_non_finite(&root))
+            .flatten()
+        {
+            let message = "Argo CD cannot read infinity or NaN. Put the value in quotes.";
+            return Some(Err(unsupported(message, node)));
+        }
+        Some(Ok(root))
+    }
+
+    /// Adds a scalar. An `anchor` of 0 means none.
+    pub fn scalar(
+        &mut self,
+        scalar: Scalar,
+        text: &str,
+        anchor: usize,
+        range: Range<usize>,
+    ) -> Result<(), Error> {
+        let value = match &scalar {
+            Scalar::Null => Value::Null,
+            Scalar::Bool(value) => Value::Bool(*value),
+            Scalar::Int(value) => Value::Number(*value as f64),
+            Scalar::Unsigned(value) => Value::Number(*value as f64),
+            Scalar::Float(value) => {
+                self.document.has_non_finite |= !value.is_finite();
+                // JSON's `-0` is read back as the integer 0.
+                Value::Number(value + 0.0)
+            }
+            Scalar::Text | Scalar::Merge => Value::String(self.string(text)),
+            Scalar::Decoded(text) => Value::String(self.string(text)),
+        };
+        let (span, line) = self.locate(range);
+        self.document.nodes += 1;
+        let node = Node { value, span, line };
+        self.add(
+            Built {
+                node,
+                scalar,
+                nodes: 1,
+                height: 0,
+                is_alias: false,
+            },
+            anchor,
+        )
+    }
+
+    pub fn alias(&mut self, anchor: usize, range: Range<usize>) -> Result<(), Error> {
+        let Some(Some(mut built)) = self.document.anchors.get(anchor).cloned() else {
+            let message = "This alias stands inside the value that it refers to.";
+            return Err(self.error(ErrorKind::Unsupported, message, range));
+        };
+        if self.depth() + built.height > MAX_DEPTH {
+            return Err(self.error(ErrorKind::TooDeep, error::too_deep(), range));
+        }
+        self.document.nodes += built.nodes + 1;
+        self.document.alias_nodes += built.nodes;
+        if self.shared.alias_nodes + self.document.alias_nodes > MAX_ALIAS_NODES {
+            let message = "YAML aliases add more than the limit of 1 million nodes.";
+            return Err(self.error(ErrorKind::TooManyAliases, message, range));
+        }
+        if is_excessive_aliasing(self.document.alias_nodes, self.document.nodes + 1) {
+            let message = "YAML aliases add nearly all of this document, which is past Argo CD's \
+                limit on aliasing.";
+            return Err(self.error(ErrorKind::TooManyAliases, message, range));
+        }
+        // The value stays where it was written, so that a script in it can be traced to its lines.
+        built.is_alias = true;
+        let (span, _) = self.locate(range);
+        if let Some(parent) = self.document.open.last_mut() {
+            parent.span.end = parent.span.end.max(span.end);
+        }
+        self.add(built, 0)
+    }
+
+    pub fn open(&mut self, is_map: bool, anchor: usize, range: Range<usize>) -> Result<(), Error> {
+        if self.depth() >= MAX_DEPTH {
+            return Err(self.error(ErrorKind::TooDeep, error::too_deep(), range));
+        }
+        let (span, line) = self.locate(range);
+        self.document.open.push(Collection {
+            is_map,
+            first_child: if is_map {
+                self.shared.entries.len()
+            } else {
+                self.shared.items.len()
+            },
+            span,
+            line,
+            anchor,
+            nodes_before: self.document.nodes,
+            height: 1,
+            key: None,
+        });
+        self.document.nodes += 1;
+        Ok(())
+    }
+
+    /// Closes the innermost collection, at its bracket or else after its last child.
+    pub fn close(&mut self, bracket: Option<usize>) -> Result<(), Error> {
+        let Some(mut open) = self.document.open.pop() else {
+            return Ok(());
+        };
+        if let Some(at) = bracket {
+            open.span.end = open.span.end.max(self.locate(at..at + 1).0.end);
+        }
+        let value = if open.is_map {
+            Value::Map(take_unique(&mut self.shared.entries, open.first_child))
+        } else {
+            Value::List(self.shared.items.drain(open.first_child..).collect())
+        };
+        let built = Built {
+            node: Node {
+                value,
+                span: open.span,
+                line: open.line,
+            },
+            scalar: Scalar::Text,
+            nodes: self.document.nodes - open.nodes_before,
+            height: open.height,
+            is_alias: false,
+        };
+        self.add(built, open.anchor)
+    }
+
+    fn add(&mut self, built: Built, anchor: usize) -> Result<(), Error> {
+        if anchor != 0 {
+            let anchors = &mut self.document.anchors;
+            anchors.resize(anchors.len().max(anchor + 1), None);
+            anchors[anchor] = Some(built.clone());
+        }
+        let Some(parent) = self.document.open.last_mut() else {
+            self.document.root = Some(built.node);
+            return Ok(());
+        };
+        parent.height = parent.height.max(built.height + 1);
+        parent.span.end = parent.span.end.max(built.node.span.end);
+        match parent.key.take() {
+            _ if !parent.is_map => self.shared.items.push(built.node),
+            None => parent.key = Some(as_key(built)?),
+            Some(Key::Merge) => self.merge(&built)?,
+            Some(Key::Named(key, key_span, key_line)) => {
+                self.shared.entries.push(Entry {
+                    key,
+                    key_span,
+                    key_line,
+                    node: built.node,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Merged keys count as written at the `<<`, and the first map of a list as written last.
+    fn merge(&mut self, built: &Built) -> Result<(), Error> {
+        let maps = match &built.node.value {
+            Value::List(items) if !built.is_alias => items,
+            _ => std::slice::from_ref(&built.node),
+        };
+        for map in maps.iter().rev() {
+            let Value::Map(entries) = &map.value else {
+                return Err(unsupported("`<<` takes a map or a list of maps.", map));
+            };
+            self.shared.entries.extend_from_slice(entries);
+            // Unlike an alias this copies, so it is paid for even if the document then fails.
+            self.shared.alias_nodes += entries.len();
+            if self.shared.alias_nodes > MAX_ALIAS_NODES {
+                let message = "YAML merges add more than the limit of 1 million nodes.";
+                return Err(Error {
+                    kind: ErrorKind::TooManyAliases,
+                    ..unsupported(message, map)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn string(&mut self, text: &str) -> Arc<str> {
+        const SLOTS: usize = 512;
+        if text.len() > 40 {
+            return text.into();
+        }
+        self.shared.strings.resize(SLOTS, None);
+        let hash = text.bytes().fold(0_usize, |hash, byte| {
+            hash.wrapping_mul(31).wrapping_add(byte.into())
+        });
+        match &mut self.shared.strings[hash % SLOTS] {
+            Some(known) if **known == *text => known.clone(),
+            slot => slot.insert(text.into()).clone(),
+        }
+    }
+}
+
+fn as_key(
+    Built {
+        node,
+        scalar,
+        is_alias,
+        ..
+    }: Built,
+) -> Result<Key, Error> {
+    let key = match node.value {
+        _ if scalar == Scalar::Merge && !is_alias => return Ok(Key::Merge),
+        Value::String(text) => text,
+        Value::Map(_) | Value::List(_) => {
+            return Err(unsupported("A map or a list cannot be a key.", &node));
+        }
+        _ => scalar::key_text(&scalar)
+            .ok_or_else(|| {
+                unsupported(
+                    "A key cannot be empty, null or this large a number. Put it in quotes.",
+                    &node,
+                )
+            })?
+            .into(),
+    };
+    Ok(Key::Named(key, node.span, node.line))
+}
+
+/// Takes the entries from `first` on. Of two with one key, the last stays.
+fn take_unique(entries: &mut Vec<Entry>, first: usize) -> Arc<[Entry]> {
+    const SMALL: usize = 24;
+    let map = &entries[first..];
+    let repeats = |at: usize| map[..at].iter().any(|earlier| earlier.key == map[at].key);
+    if map.len() <= SMALL && !(1..map.len()).any(repeats) {
+        return entries.drain(first..).collect();
+    }
+    let mut seen = HashSet::with_capacity(map.len());
+    let backwards = entries.drain(first..).rev();
+    let mut kept: Vec<Entry> = backwards
+        .filter(|entry| seen.insert(entry.key.clone()))
+        .collect();
+    kept.reverse();
+    kept.into()
+}
+
+/// go-yaml lets aliases supply 99% of up to 400,000 nodes, falling to 10% at 4 million.
+fn is_excessive_aliasing(alias_nodes: usize, nodes: usize) -> bool {
+    let progress = ((nodes as f64 - 400_000.0) / 3_600_000.0).clamp(0.0, 1.0);
+    nodes > 1000 && alias_nodes as f64 / nodes as f64 > 0.99 - 0.89 * progress
+}
+
+fn find_non_finite(node: &Node) -> Option<&Node> {
+    match &node.value {
+        Value::Number(number) if !number.is_finite() => Some(node),
+        Value::List(items) => items.iter().find_map(find_non_finite),
+        Value::Map(entries) => entries
+            .iter()
+            .find_map(|entry| find_non_finite(&entry.node)),
+        _ => None,
+    }
+}
+
+fn unsupported(message: &str, node: &Node) -> Error {
+    Error {
+        kind: ErrorKind::Unsupported,
+        message: message.to_owned(),
+        line: node.line,
+        span: node.span,
+    }
+}

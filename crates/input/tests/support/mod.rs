@@ -1,0 +1,32 @@
+//! Helpers shared by the test files, each of which uses some.
+#![allow(dead_code)]
+
+use healthtrace_input::{Node, Value};
+use serde_json::Value as Json;
+
+/// The recorded cases in one file of `tests/cases`.
+pub fn cases(file: &str) -> Vec<Json> {
+    let path = format!("{}/../../tests/cases/{file}", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+/// A tree without its spans.
+pub fn json(node: &Node) -> Json {
+    match &node.value {
+        Value::Null => Json::Null,
+        Value::Bool(value) => (*value).into(),
+        Value::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => {
+            (*value as i64).into()
+        }
+        Value::Number(value) => (*value).into(),
+        Value::String(text) => text.to_string().into(),
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Map(entries) => entries
+            .iter()
+            .map(|entry| (entry.key.to_string(), json(&entry.node)))
+            .collect(),
+    }
+}
