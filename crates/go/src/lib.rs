@@ -4,7 +4,12 @@
 //! platform. The crate knows nothing of Lua values or YAML. The expectations in its tests are what
 //! Go and gopher-lua answered.
 
+pub mod fmt;
 pub mod lua_number;
+pub mod math;
+pub mod pattern;
+pub mod sort;
 pub mod strconv;
 pub mod text;
+pub mod time;
 mod unicode;

@@ -7,6 +7,7 @@ mod quote;
 pub use format::{format_float, format_float32_shortest};
 pub use parse::{parse_float, parse_int, parse_uint};
 pub use quote::quote;
+pub(crate) use quote::quote_with;
 
 /// Go's `int64(value)` on x86-64, where NaN and values out of range give `i64::MIN`.
 pub fn float_to_int(value: f64) -> i64 {

@@ -1,20 +1,20 @@
-//! Go's string and character literals.
+//! Go's string literals.
 
 use crate::text::runes;
 use crate::unicode::is_print;
 
 /// `strconv.Quote`.
 pub fn quote(text: &[u8]) -> String {
-    quote_with(text, '"', false)
+    quote_with(text, false)
 }
 
-/// A literal between two `mark`s. With `ascii_only`, every other character is escaped.
-pub(crate) fn quote_with(text: &[u8], mark: char, ascii_only: bool) -> String {
-    let mut out = String::from(mark);
+/// `strconv.Quote`, or with `ascii_only`, `strconv.QuoteToASCII`.
+pub(crate) fn quote_with(text: &[u8], ascii_only: bool) -> String {
+    let mut out = String::from('"');
     for rune in runes(text) {
         match rune {
             Err(byte) => out += &format!("\\x{byte:02x}"),
-            Ok(c) if c == mark || c == '\\' => out.extend(['\\', c]),
+            Ok(c @ ('"' | '\\')) => out.extend(['\\', c]),
             Ok(c) if is_print(c) && (c.is_ascii() || !ascii_only) => out.push(c),
             Ok(c) => match u32::from(c) {
                 code @ 7..=13 => out.extend(['\\', char::from(b"abtnvfr"[code as usize - 7])]),
@@ -24,6 +24,6 @@ pub(crate) fn quote_with(text: &[u8], mark: char, ascii_only: bool) -> String {
             },
         }
     }
-    out.push(mark);
+    out.push('"');
     out
 }
