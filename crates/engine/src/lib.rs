@@ -3,6 +3,7 @@
 //! The engine touches no file, clock or terminal: the [`Request`] and the [`Catalog`] hold all
 //! that a report depends on.
 
+pub mod builtin;
 mod catalog;
 pub mod findings;
 pub mod limits;
