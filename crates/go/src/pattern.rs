@@ -34,7 +34,7 @@ pub enum Capture {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     /// gopher-lua's text. One that starts with `runtime error:` is a Go panic, which Argo CD shows
-    /// without a script position.
+    /// without a script position and, unless `pcall` catches it, with a stack traceback.
     Invalid(String),
     OutOfFuel,
 }

@@ -39,7 +39,7 @@ impl Spec {
 #[derive(Default)]
 pub(super) struct Directive {
     pub spec: Spec,
-    /// A `*` always fails, because it needs a Go integer and no Lua value is one.
+    /// A `*` needs a Go integer, and no Lua value is one.
     pub starred_width: bool,
     pub starred_precision: bool,
     pub bad_index: bool,

@@ -85,7 +85,12 @@ impl Printer {
             let Some(directive) = reader.directive() else {
                 break;
             };
-            if directive.starred_width {
+            // A second pass over the verb `*` is the only place where a star finds a Go integer.
+            let is_width = matches!(
+                operands,
+                [Operand::Go(Primitive::Int(-1_000_000..=1_000_000))]
+            );
+            if directive.starred_width && !is_width {
                 self.write(b"%!(BADWIDTH)")?;
             }
             if directive.starred_precision {

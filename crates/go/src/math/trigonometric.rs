@@ -97,7 +97,9 @@ fn reduce_huge(x: f64) -> (u64, f64) {
     });
     // Three whole bits and 125 of fraction, which Go truncates to a float.
     let octants = (high << 64).wrapping_add(middle).wrapping_add(low >> 64);
-    let (octant, fraction) = ((octants >> 125) as u64, octants << 3);
+    let octant = (octants >> 125) as u64;
+    // Go shifts only the upper word, so three bits appear twice.
+    let fraction = (octants << 3 >> 64 << 64) | u128::from(octants as u64);
     let zeros = fraction.leading_zeros().min(127);
     let fraction = ldexp(
         (fraction << zeros >> 75) as u64 as f64,

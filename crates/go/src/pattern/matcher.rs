@@ -147,6 +147,9 @@ impl<'a> Matcher<'a> {
     }
 
     /// The text for a back reference. gopher-lua slices the subject without checking the bounds.
+    ///
+    /// `gmatch` works on a copy that may have spare capacity, so there Go can survive a reference to
+    /// a `()` at the very end of the subject, where this fails.
     fn captured(&self, capture: usize) -> Result<&'a [u8], Error> {
         let Some(&[start, end]) = self.slots.get(2 * capture..2 * capture + 2) else {
             return Err(Error::Invalid("invalid capture index".to_owned()));

@@ -38,8 +38,11 @@ pub fn format_float32_shortest(value: f64) -> String {
         return name.to_owned();
     }
     let magnitude = narrow.abs();
-    let decimal = Decimal::read(&format!("{magnitude:e}"))
-        .with_even_tie(magnitude.into(), &|text| text.parse() == Ok(magnitude));
+    let mut decimal = Decimal::read(&format!("{magnitude:e}"));
+    // Go 1.26 rounds a tie up when the float32 is a power of two.
+    if magnitude.to_bits().trailing_zeros() < f32::MANTISSA_DIGITS - 1 {
+        decimal = decimal.with_even_tie(magnitude.into(), &|text| text.parse() == Ok(magnitude));
+    }
     with_sign(value, decimal.general(b'g', 6))
 }
 
