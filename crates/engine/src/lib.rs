@@ -3,18 +3,28 @@
 //! The engine touches no file, clock or terminal: the [`Request`] and the [`Catalog`] hold all
 //! that a report depends on.
 
+mod application;
+mod assess;
 pub mod builtin;
+mod bundled;
 mod catalog;
+mod choose;
+mod config;
 pub mod findings;
+mod gather;
+mod glob;
 pub mod limits;
+mod manifest;
+mod plan;
+#[path = "no_runner.rs"]
+mod run;
+mod text;
 
 pub use catalog::{Catalog, MemoryCatalog, NoCatalog, bundled_keys};
 use healthtrace_report::{Report, Request};
+pub use plan::{Assessment, Plan};
 
 /// Assesses every resource in the request. What cannot be used becomes a finding.
-pub fn check(request: &Request, _catalog: &dyn Catalog) -> Report {
-    Report {
-        findings: limits::exceeded_by_inputs(request).into_iter().collect(),
-        ..Report::default()
-    }
+pub fn check(request: &Request, catalog: &dyn Catalog) -> Report {
+    Plan::prepare(request, catalog).run()
 }

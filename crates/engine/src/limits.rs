@@ -16,6 +16,9 @@ pub const INPUT_BYTES: usize = if cfg!(target_family = "wasm") {
 /// For one script. Kubernetes allows no more for a whole ConfigMap.
 pub const SCRIPT_BYTES: usize = MIB;
 
+/// For all the globs in a configuration together, which bounds the time taken to match them.
+pub const GLOB_BYTES: usize = 16 << 10;
+
 pub(crate) fn exceeded_by_inputs(request: &Request) -> Option<Finding> {
     let sources = request.inputs.iter().chain(&request.config);
     let bytes: usize = sources.map(|source| source.text.len()).sum();

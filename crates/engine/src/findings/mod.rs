@@ -4,14 +4,61 @@
 //! the functions that word it. To add one, write the module and list it in [`RULES`]. A
 //! test checks that each rule's example raises its code.
 
+pub mod bad_usage;
+pub mod binary_input;
+pub mod cut_short;
+pub mod describe_output;
+pub mod elided_input;
+pub mod invalid_config;
+pub mod invalid_key;
+pub mod lost_indentation;
+pub mod lua_character;
+pub mod misplaced_setting;
+pub mod mistyped_field;
+pub mod no_catalog;
+pub mod no_resource;
+pub mod not_a_resource;
+pub mod nothing_found;
+pub mod repaired_input;
+pub mod shadowed_check;
+pub mod templated_input;
 pub mod too_large;
+pub mod unreadable_catalog;
+pub mod unreadable_input;
+pub mod unreliable_glob;
+pub mod yaml_syntax;
 
+use healthtrace_input::{Note, NoteKind, yaml};
 use healthtrace_report::{Finding, Location, Severity};
+
+use crate::text::Text;
 
 /// Every rule, in the order of their codes.
 #[rustfmt::skip]
 pub const RULES: &[&Rule] = &[
+    &bad_usage::RULE,
+    &binary_input::RULE,
+    &cut_short::RULE,
+    &describe_output::RULE,
+    &elided_input::RULE,
+    &invalid_config::RULE,
+    &invalid_key::RULE,
+    &lost_indentation::RULE,
+    &lua_character::RULE,
+    &misplaced_setting::RULE,
+    &mistyped_field::RULE,
+    &no_catalog::RULE,
+    &no_resource::RULE,
+    &not_a_resource::RULE,
+    &nothing_found::RULE,
+    &repaired_input::RULE,
+    &shadowed_check::RULE,
+    &templated_input::RULE,
     &too_large::RULE,
+    &unreadable_catalog::RULE,
+    &unreadable_input::RULE,
+    &unreliable_glob::RULE,
+    &yaml_syntax::RULE,
 ];
 
 /// A finding's code and its page of the manual.
@@ -64,12 +111,19 @@ impl Rule {
 
 /// Completes what [`Rule::finding`] starts.
 pub trait Detail {
+    /// Departs from the rule's usual severity.
+    fn severity(self, severity: Severity) -> Self;
     fn hint(self, hint: impl Into<String>) -> Self;
     /// Adds a location; the first is the main one.
     fn at(self, location: Location) -> Self;
 }
 
 impl Detail for Finding {
+    fn severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+
     fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
@@ -79,4 +133,34 @@ impl Detail for Finding {
         self.locations.push(location);
         self
     }
+}
+
+/// The paste reader detects and words these itself.
+pub(crate) fn from_note(note: Note, text: Text) -> Finding {
+    let rule = match note.kind {
+        NoteKind::Binary => &binary_input::RULE,
+        NoteKind::CutShort => &cut_short::RULE,
+        NoteKind::Describe => &describe_output::RULE,
+        NoteKind::Elided => &elided_input::RULE,
+        NoteKind::Limit => &too_large::RULE,
+        NoteKind::LostIndentation => &lost_indentation::RULE,
+        NoteKind::LuaCharacter => &lua_character::RULE,
+        NoteKind::Misplaced => &misplaced_setting::RULE,
+        NoteKind::NotAResource => &not_a_resource::RULE,
+        NoteKind::Repaired => &repaired_input::RULE,
+        NoteKind::Syntax => &yaml_syntax::RULE,
+        NoteKind::Templated => &templated_input::RULE,
+    };
+    let mut finding = rule.finding(note.message).severity(note.kind.severity());
+    finding.hint = note.hint;
+    finding.at(text.at(note.span, note.line))
+}
+
+pub(crate) fn from_yaml_error(error: yaml::Error, text: Text) -> Finding {
+    let rule = match error.kind.is_limit() {
+        true => &too_large::RULE,
+        false => &yaml_syntax::RULE,
+    };
+    rule.finding(error.message)
+        .at(text.at(error.span, error.line))
 }

@@ -1,0 +1,128 @@
+//! Gives one resource its verdict.
+
+use healthtrace_input::Node;
+use healthtrace_report::{Field, Origin, Outcome, Place, Resource, Span, Status};
+
+use crate::builtin::{Refusal, RefusalKind};
+use crate::choose::{Action, Choice};
+use crate::findings::mistyped_field;
+use crate::manifest::{self, GroupKind};
+use crate::plan::Assessment;
+use crate::run::{Options, Run};
+use crate::text::Text;
+
+pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64) -> Assessment {
+    let field = |path| manifest::text(node, path).to_owned();
+    let resource = Resource {
+        api_version: field(&["apiVersion"]),
+        kind: field(&["kind"]),
+        namespace: field(&["metadata", "namespace"]),
+        name: field(&["metadata", "name"]),
+        location: text.node(node),
+        check: choice.check.clone(),
+        ..Resource::default()
+    };
+    let mut assessment = Assessment {
+        resource,
+        findings: Vec::new(),
+    };
+    let open_libs = choice.check.as_ref().is_some_and(|check| check.open_libs);
+    let options = Options { open_libs, now };
+    match &choice.action {
+        Action::Run(script) => assessment.take(script.run(node, options), text),
+        Action::RunBuiltIn(built_in, script) => match built_in.admit(node) {
+            Ok(()) => assessment.take(script.run(&built_in.view(node), options), text),
+            Err(refusal) => assessment.not_admitted(refusal, text),
+        },
+        Action::PendingDeletion => assessment.pending_deletion(node),
+        Action::Refuse(reason) => {
+            let why = "No check can run with this configuration.";
+            assessment.fail(reason.clone(), why.to_owned());
+        }
+        Action::Unavailable => {
+            assessment.resource.outcome = Outcome::Unavailable;
+            assessment.resource.why =
+                "Argo CD bundles a script for this kind, and it is not loaded.".to_owned();
+        }
+        Action::NoCheck => {
+            let key = GroupKind::of(node).key();
+            assessment.resource.why =
+                format!("No script is configured for {key}, and Argo CD has no check of its own.");
+        }
+    }
+    assessment
+}
+
+impl Assessment {
+    fn take(&mut self, run: Run, text: Text) {
+        let resource = &mut self.resource;
+        resource.outcome = run.outcome;
+        resource.status = Some(run.status);
+        resource.message = Some(run.message);
+        resource.why = run.why;
+        resource.path = run.path;
+        resource.fields = run.fields;
+        resource.lines = run.lines;
+        self.findings = run.findings;
+        self.name_files(text);
+    }
+
+    /// A run knows its script and its resource, but not the files that they came from.
+    fn name_files(&mut self, text: Text) {
+        let check = self.resource.check.as_ref();
+        let script_file = check
+            .filter(|check| check.origin == Origin::Script)
+            .and_then(|check| check.location.as_ref())
+            .filter(|location| location.place == Place::Script);
+        for location in self
+            .findings
+            .iter_mut()
+            .flat_map(|found| &mut found.locations)
+        {
+            match (location.place, script_file) {
+                (Place::Input, _) => location.file.clone_from(&text.source.name),
+                (Place::Script, Some(script)) => location.file.clone_from(&script.file),
+                _ => {}
+            }
+        }
+    }
+
+    fn fail(&mut self, message: String, why: String) {
+        self.resource.outcome = Outcome::Error;
+        self.resource.status = Some(Status::Unknown);
+        self.resource.message = Some(message);
+        self.resource.why = why;
+    }
+
+    fn not_admitted(&mut self, refusal: Refusal, text: Text) {
+        if refusal.kind == RefusalKind::Mistyped {
+            self.findings.push(mistyped_field::finding(&refusal, text));
+        }
+        let (field, line, expected) = (&refusal.field, refusal.line, &refusal.expected);
+        let why =
+            format!("Argo CD's check cannot start unless {field} (line {line}) is {expected}.");
+        self.fail(refusal.message, why);
+    }
+
+    fn pending_deletion(&mut self, node: &Node) {
+        let resource = &mut self.resource;
+        resource.outcome = Outcome::Assessed;
+        resource.status = Some(Status::Progressing);
+        resource.message = Some("Pending deletion".to_owned());
+        resource.why = "metadata.deletionTimestamp is set, so Argo CD runs no check.".to_owned();
+        let timestamp = node
+            .get("metadata")
+            .and_then(|map| map.entry("deletionTimestamp"));
+        resource.fields.extend(timestamp.map(|entry| Field {
+            path: "metadata.deletionTimestamp".to_owned(),
+            line: entry.key_line,
+            span: Span {
+                start: entry.key_span.start,
+                end: entry.node.span.end.max(entry.key_span.end),
+            },
+            value: format!("\"{}\"", entry.node.as_str().unwrap_or_default()),
+            missing: false,
+            decided: true,
+        }));
+    }
+}

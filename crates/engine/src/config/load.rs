@@ -1,0 +1,190 @@
+//! Reads argocd-cm's `data` in both of its forms.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use healthtrace_go::strconv::format_float32_shortest;
+use healthtrace_input::{Carrier, Config, Entry, Node, Value, yaml};
+use healthtrace_report::{Finding, Origin, Span};
+
+use super::shape::{self, Shape};
+use super::{Overrides, Written};
+use crate::findings::{invalid_config, invalid_key};
+use crate::glob::Glob;
+use crate::text::Text;
+
+const BLOCK_KEY: &str = "resource.customizations";
+const COMPARE_OPTIONS_KEY: &str = "resource.compareoptions";
+
+/// Lays `config` over `overrides`, leaving out each part that Argo CD would reject. Such a part
+/// gives an error finding; other findings are warnings.
+pub fn load(config: &Config, text: Text, overrides: &mut Overrides) -> Vec<Finding> {
+    let mut loader = Loader {
+        text,
+        carrier: config.carrier,
+        overrides,
+        findings: Vec::new(),
+        checked: HashSet::new(),
+    };
+    // Split keys overwrite the block wherever they stand.
+    for is_block in [true, false] {
+        for entry in &config.entries {
+            if (&*entry.key == BLOCK_KEY) == is_block {
+                let rejection = loader.entry(entry).err();
+                loader.findings.extend(rejection);
+            }
+        }
+    }
+    loader.findings
+}
+
+struct Loader<'a> {
+    text: Text<'a>,
+    carrier: Carrier,
+    overrides: &'a mut Overrides,
+    findings: Vec<Finding>,
+    /// The YAML strings checked so far, which aliases can repeat any number of times.
+    checked: HashSet<Span>,
+}
+
+impl Loader<'_> {
+    fn entry(&mut self, entry: &Entry) -> Result<(), Finding> {
+        let key = &*entry.key;
+        // A fragment may be the block's content, quoted from a file that is not at hand.
+        if key == BLOCK_KEY && self.carrier == Carrier::Fragment && !entry.node.entries().is_empty()
+        {
+            return self.block(&entry.node);
+        }
+        self.fit(key, &entry.node, &Shape::Scalar)?;
+        match key {
+            BLOCK_KEY => self.block(&self.embedded(key, &entry.node)?),
+            COMPARE_OPTIONS_KEY => self.fit_embedded(key, &entry.node, &shape::COMPARE_OPTIONS),
+            // Argo CD tests only the start of the key, not the whole second word.
+            _ if key.starts_with(BLOCK_KEY) => self.split_key(entry),
+            _ => Ok(()),
+        }
+    }
+
+    fn block(&mut self, block: &Node) -> Result<(), Finding> {
+        self.fit(BLOCK_KEY, block, &shape::ANY_MAP)?;
+        for entry in block.entries() {
+            let rejection = self.block_entry(entry).err();
+            self.findings.extend(rejection);
+        }
+        Ok(())
+    }
+
+    fn block_entry(&mut self, entry: &Entry) -> Result<(), Finding> {
+        let (key, fields) = (&*entry.key, &entry.node);
+        let location = self.text.key(entry);
+        if matches!(fields.value, Value::Null) {
+            return Err(invalid_config::empty_entry(key, location));
+        }
+        if key.starts_with(shape::SCRIPT_FIELD) && !matches!(fields.value, Value::Map(_)) {
+            return Err(invalid_config::outdented_field(key, location));
+        }
+        self.fit(key, fields, &shape::BLOCK_ENTRY)?;
+        for name in shape::IGNORE_FIELDS {
+            if let Some(rules) = shape::field(fields, name) {
+                self.fit_embedded(key, rules, &shape::IGNORE_RULES)?;
+            }
+        }
+
+        if Glob::parse(key).is_none() {
+            let malformed = invalid_key::malformed_glob(key, location.clone());
+            self.findings.push(malformed);
+        }
+        let target = self.overrides.entry(Origin::Config, key);
+        if let Some(flag) = shape::field(fields, shape::OPEN_LIBS_FIELD) {
+            target.open_libs = flag.value == Value::Bool(true);
+        }
+        if let Some(source) = shape::field(fields, shape::SCRIPT_FIELD).map(as_text) {
+            target.scripts.push(Written { source, location });
+        }
+        Ok(())
+    }
+
+    /// `resource.customizations.<type>.<group>_<Kind>`.
+    fn split_key(&mut self, entry: &Entry) -> Result<(), Finding> {
+        let (key, value) = (&*entry.key, &entry.node);
+        let location = self.text.key(entry);
+        let mut words = key.splitn(4, '.').skip(2);
+        let (Some(setting), Some(subject)) = (words.next(), words.next()) else {
+            return Ok(());
+        };
+        let target = match subject.matches('_').count() {
+            0 if subject == "all" => "*/*".to_owned(),
+            0 | 1 if !subject.is_empty() => subject.replace('_', "/"),
+            _ => return Err(invalid_key::bad_subject(key, subject, location)),
+        };
+        match setting {
+            "health" => {
+                let (source, location) = (as_text(value), location.clone());
+                let scripts = &mut self.overrides.entry(Origin::Config, &target).scripts;
+                scripts.push(Written { source, location });
+            }
+            "useOpenLibs" => {
+                let open_libs = self.boolean(key, value)?;
+                self.overrides.entry(Origin::Config, &target).open_libs = open_libs;
+            }
+            "actions" => {}
+            "knownTypeFields" => self.fit_embedded(key, value, &shape::KNOWN_TYPE_FIELDS)?,
+            _ if shape::IGNORE_FIELDS.contains(&setting) => {
+                self.fit_embedded(key, value, &shape::IGNORE_RULES)?;
+            }
+            _ => return Err(invalid_key::unknown_type(key, setting, location)),
+        }
+        let refused = invalid_key::detect_refusal_by_kubernetes(key, &target, location);
+        self.findings.extend(refused);
+        Ok(())
+    }
+
+    fn boolean(&mut self, key: &str, node: &Node) -> Result<bool, Finding> {
+        let (text, location) = (as_text(node), self.text.node(node));
+        let value = match &*text {
+            "1" | "t" | "T" | "true" | "True" | "TRUE" => true,
+            "0" | "f" | "F" | "false" | "False" | "FALSE" => false,
+            _ => return Err(invalid_config::bad_boolean(key, &text, location)),
+        };
+        // Helm and the operator write the ConfigMap themselves, and quote what they put in it.
+        if node.as_str().is_none() && self.carrier == Carrier::ConfigMap {
+            let unquoted = invalid_config::unquoted(key, value, location);
+            self.findings.push(unquoted);
+        }
+        Ok(value)
+    }
+
+    fn fit(&self, key: &str, node: &Node, shape: &Shape) -> Result<(), Finding> {
+        shape
+            .check(node)
+            .map_err(|misfit| invalid_config::misfit(key, &misfit, self.text.node(misfit.node)))
+    }
+
+    fn fit_embedded(&mut self, key: &str, node: &Node, shape: &Shape) -> Result<(), Finding> {
+        if !self.checked.insert(node.span) {
+            return Ok(());
+        }
+        self.fit(key, &self.embedded(key, node)?, shape)
+    }
+
+    /// The YAML that a scalar holds. A number or boolean stands for itself.
+    fn embedded(&self, key: &str, node: &Node) -> Result<Node, Finding> {
+        if node.as_str().is_none() {
+            return Ok(node.clone());
+        }
+        yaml::embedded(self.text.content(), node).map_err(|error| {
+            invalid_config::bad_yaml(key, &error.message, self.text.at(error.span, error.line))
+        })
+    }
+}
+
+/// The string that Argo CD makes of a scalar in a ConfigMap.
+fn as_text(node: &Node) -> Arc<str> {
+    match &node.value {
+        Value::String(text) => text.clone(),
+        Value::Bool(flag) => flag.to_string().into(),
+        Value::Number(number) if number.fract() == 0.0 => (*number as i64).to_string().into(),
+        Value::Number(number) => format_float32_shortest(*number).into(),
+        Value::Null | Value::List(_) | Value::Map(_) => "".into(),
+    }
+}

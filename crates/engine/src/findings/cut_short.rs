@@ -1,0 +1,11 @@
+use healthtrace_report::Severity;
+
+use super::{Example, Rule};
+
+pub const RULE: Rule = Rule {
+    code: "cut-short",
+    severity: Severity::Warning,
+    explanation: "A manifest stops in the middle, and was read up to there. `status` comes last, so it \
+        is the first thing lost.",
+    example: Example::NONE,
+};

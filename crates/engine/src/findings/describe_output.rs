@@ -1,0 +1,11 @@
+use healthtrace_report::Severity;
+
+use super::{Example, Rule};
+
+pub const RULE: Rule = Rule {
+    code: "describe-output",
+    severity: Severity::Warning,
+    explanation: "The input holds `kubectl describe` output, which renames and omits fields, so no \
+        script can run on it. Use `kubectl get KIND NAME -o yaml`.",
+    example: Example::NONE,
+};
