@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use executable::Executable;
-pub use locate::{ENVIRONMENT_VARIABLE, argocd_on_path, locate};
+pub use locate::{ENVIRONMENT_VARIABLE, argocd_on_path, locate, named};
 
 /// The name of the folder in Argo CD's repository.
 pub const FOLDER: &str = "resource_customizations";

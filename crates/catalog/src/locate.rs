@@ -6,11 +6,15 @@ pub const ENVIRONMENT_VARIABLE: &str = "HEALTHTRACE_CATALOG";
 
 /// The catalog to use: the one chosen, else the one in the environment, else `argocd` on `PATH`.
 pub fn locate(chosen: Option<&Path>) -> Option<PathBuf> {
+    named(chosen).or_else(argocd_on_path)
+}
+
+/// The catalog that the user asked for, with a flag or in the environment.
+pub fn named(chosen: Option<&Path>) -> Option<PathBuf> {
     let from_environment = || env::var_os(ENVIRONMENT_VARIABLE).filter(|value| !value.is_empty());
     chosen
         .map(Path::to_owned)
         .or_else(|| from_environment().map(PathBuf::from))
-        .or_else(argocd_on_path)
 }
 
 pub fn argocd_on_path() -> Option<PathBuf> {

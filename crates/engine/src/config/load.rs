@@ -169,13 +169,22 @@ impl Loader<'_> {
 
     /// The YAML that a scalar holds. A number or boolean stands for itself.
     fn embedded(&self, key: &str, node: &Node) -> Result<Node, Finding> {
-        if node.as_str().is_none() {
-            return Ok(node.clone());
+        match node.as_str() {
+            None => return Ok(node.clone()),
+            Some(text) if starts_with_empty_document(text) => return Ok(Node::default()),
+            Some(_) => {}
         }
         yaml::embedded(self.text.content(), node).map_err(|error| {
             invalid_config::bad_yaml(key, &error.message, self.text.at(error.span, error.line))
         })
     }
+}
+
+/// Argo CD reads the first document, even when it is empty and the second is not.
+fn starts_with_empty_document(text: &str) -> bool {
+    let lines = text.lines().map(str::trim);
+    let content = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    content.take(2).eq(["---"; 2])
 }
 
 /// The string that Argo CD makes of a scalar in a ConfigMap.

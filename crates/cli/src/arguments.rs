@@ -1,0 +1,117 @@
+use std::env;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use healthtrace_go::time::parse_rfc3339;
+use healthtrace_report::{ARGO_CD_VERSION, Status};
+
+/// Shows why Argo CD gives a Kubernetes resource its health.
+#[derive(Debug, Parser)]
+#[command(name = "healthtrace", version = version())]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Assess resources, and show the path that each check took
+    #[command(after_help = CHECK_HELP)]
+    Check(Check),
+    /// Run tests written in Argo CD's health_test.yaml format
+    #[command(after_help = TEST_HELP)]
+    Test(Test),
+}
+
+const CHECK_HELP: &str = "\
+Examples:
+  kubectl get certificate tls -o yaml | healthtrace check -
+  healthtrace check widget.yaml --script health.lua
+  healthtrace check manifests/ --config argocd-cm.yaml --fail-on Degraded
+
+Exit status: 0 evaluated; 1 a check failed, or --fail-on was reached; 2 unusable input or usage.";
+
+const TEST_HELP: &str = "\
+Examples:
+  healthtrace test resource_customizations/example.com/Widget
+  healthtrace test \"$(command -v argocd)\"
+
+Exit status: 0 all passed; 1 a test failed; 2 unusable input or usage, or no tests.";
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// Manifests, or any text that holds some [default: standard input]
+    #[arg(value_name = "FILE|DIR|-")]
+    pub inputs: Vec<PathBuf>,
+
+    /// A health script, used like an argocd-cm entry that matches every kind
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+
+    /// Turn on useOpenLibs for a script that has no argocd-cm key
+    #[arg(long)]
+    pub open_libs: bool,
+
+    /// An argocd-cm ConfigMap
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+
+    /// Argo CD's bundled scripts: an argocd executable, a checkout or its
+    /// resource_customizations folder [default: $HEALTHTRACE_CATALOG, then argocd on PATH]
+    #[arg(long, value_name = "PATH")]
+    pub catalog: Option<PathBuf>,
+
+    /// The time that scripts see [default: the present]
+    #[arg(long, value_name = "RFC3339", value_parser = time)]
+    pub now: Option<i64>,
+
+    /// Exit with 1 if a resource has this status or a worse one: Healthy, Suspended,
+    /// Progressing, Missing, Degraded, Unknown
+    #[arg(long, value_name = "STATUS", value_parser = status)]
+    pub fail_on: Option<Status>,
+
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Debug, Args)]
+pub struct Test {
+    /// A folder, a health_test.yaml, a checkout of Argo CD or an argocd executable
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+}
+
+/// For a command line that could not be parsed.
+pub fn asks_for_json() -> bool {
+    let words: Vec<_> = env::args_os().collect();
+    words.iter().any(|word| word == "--format=json")
+        || words.windows(2).any(|pair| pair == ["--format", "json"])
+}
+
+fn version() -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    format!("{version} (verdicts of Argo CD {ARGO_CD_VERSION})")
+}
+
+fn time(text: &str) -> Result<i64, &'static str> {
+    parse_rfc3339(text).ok_or("expected a time like 2026-03-10T08:30:00Z")
+}
+
+fn status(text: &str) -> Result<Status, String> {
+    let mut statuses = Status::VALID.into_iter();
+    statuses
+        .find(|status| status.name().eq_ignore_ascii_case(text))
+        .ok_or_else(|| {
+            format!(
+                "expected one of {}",
+                Status::VALID.map(Status::name).join(", ")
+            )
+        })
+}

@@ -1,0 +1,130 @@
+//! Turns files, folders and standard input into texts. What cannot be read becomes a finding.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use healthtrace_engine::findings::{binary_input, repaired_input, too_large, unreadable_input};
+use healthtrace_engine::limits::INPUT_BYTES;
+use healthtrace_input::{Encoding, decode};
+use healthtrace_report::{Finding, Source};
+use walkdir::{DirEntry, WalkDir};
+
+pub const STANDARD_INPUT: &str = "-";
+
+#[derive(Debug, Default)]
+pub struct Reader {
+    pub findings: Vec<Finding>,
+    bytes_read: usize,
+}
+
+impl Reader {
+    /// A file, or every YAML and JSON file in a folder.
+    pub fn inputs(&mut self, path: &Path) -> Vec<Source> {
+        if path == Path::new(STANDARD_INPUT) || !path.is_dir() {
+            return Vec::from_iter(self.file(path));
+        }
+        let files = self.find(path, |file| has_extension(file, &["yaml", "yml", "json"]));
+        if files.is_empty() {
+            self.unreadable(path, "it holds no .yaml, .yml or .json file");
+        }
+        files.iter().filter_map(|file| self.file(file)).collect()
+    }
+
+    /// The wanted files under `folder` in the order of their names, leaving out what is hidden.
+    pub fn find(&mut self, folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
+        let is_shown = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        let mut files = Vec::new();
+        for entry in walk.into_iter().filter_entry(is_shown) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && is_wanted(entry.path()) => {
+                    files.push(entry.into_path());
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let cause = error.io_error().map(io::Error::to_string);
+                    let cause = cause
+                        .as_deref()
+                        .unwrap_or("it links to a folder that holds it");
+                    self.unreadable(error.path().unwrap_or(folder), cause);
+                }
+            }
+        }
+        files
+    }
+
+    pub fn file(&mut self, path: &Path) -> Option<Source> {
+        if self.is_over_limit() {
+            return None;
+        }
+        let is_standard_input = path == Path::new(STANDARD_INPUT);
+        let (name, bytes) = match is_standard_input {
+            true => ("<stdin>".to_owned(), self.bytes(io::stdin().lock(), 0)),
+            false => (path.display().to_string(), self.bytes_of_file(path)),
+        };
+        match bytes {
+            Ok(_) if self.is_over_limit() => self.findings.push(too_large::input()),
+            Ok(bytes) => return self.text(name, bytes),
+            Err(error) => self.unreadable(Path::new(&name), &error.to_string()),
+        }
+        None
+    }
+
+    pub fn text(&mut self, name: String, bytes: Vec<u8>) -> Option<Source> {
+        let decoded = match decode(&bytes) {
+            Ok(decoded) => decoded,
+            Err(binary) => {
+                self.findings
+                    .push(binary_input::finding(&name, binary.format));
+                return None;
+            }
+        };
+        if decoded.encoding == Encoding::Windows1252 {
+            self.findings.push(repaired_input::guessed_encoding(&name));
+        }
+        let text = match decoded.text {
+            // Large inputs are nearly always plain UTF-8, which needs no copy.
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).ok()?,
+            text => text.into_owned(),
+        };
+        Some(Source { name, text })
+    }
+
+    pub fn unreadable(&mut self, path: &Path, cause: &str) {
+        let name = path.display().to_string();
+        self.findings.push(unreadable_input::finding(&name, cause));
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.bytes_read > INPUT_BYTES
+    }
+
+    fn bytes_of_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        let file = File::open(path)?;
+        let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+        self.bytes(file, size)
+    }
+
+    /// Stops one byte past the limit, and reads nothing if `expected` is already past it.
+    fn bytes(&mut self, source: impl Read, expected: usize) -> io::Result<Vec<u8>> {
+        let room = INPUT_BYTES + 1 - self.bytes_read;
+        if expected >= room {
+            self.bytes_read += room;
+            return Ok(Vec::new());
+        }
+        let mut bytes = Vec::with_capacity(expected);
+        self.bytes_read += source.take(room as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}

@@ -1,0 +1,94 @@
+//! The report as people read it in a terminal.
+
+mod finding;
+mod page;
+mod path;
+mod resource;
+
+pub use finding::{Texts, finding};
+use healthtrace_report::{Finding, Location, Outcome, Report, Request, Status};
+pub use page::{BOLD, GREEN, PLAIN, Page, RED};
+use resource::heading;
+pub use resource::{explanation, label, status, verdict};
+
+/// Each resource with its findings, then the findings about the input, then the Application.
+pub fn report(page: &mut Page, report: &Report, request: &Request) {
+    let mut by_resource: Vec<Vec<&Finding>> = vec![Vec::new(); report.resources.len()];
+    let mut general = Vec::new();
+    for found in &report.findings {
+        let list = found.resource.and_then(|index| by_resource.get_mut(index));
+        list.unwrap_or(&mut general).push(found);
+    }
+
+    let texts = Texts::new(request);
+    for (resource, findings) in report.resources.iter().zip(by_resource) {
+        heading(page.gap(), resource);
+        verdict(page, resource);
+        explanation(page, resource, report.catalog.as_deref());
+        for found in findings {
+            finding(page.gap(), found, &texts, Some(resource));
+        }
+    }
+    for found in general {
+        finding(page.gap(), found, &texts, None);
+    }
+    if let Some(application) = report
+        .application
+        .as_ref()
+        .filter(|_| report.resources.len() > 1)
+    {
+        status(
+            page.gap().put(BOLD, "Application  "),
+            application.status,
+            "",
+        );
+        page.put(PLAIN, format!("  {}", tally(report))).end_line();
+    }
+}
+
+/// Like `3 resources: 1 Degraded, 2 Healthy`, worst first.
+fn tally(report: &Report) -> String {
+    let resources = || report.resources.iter();
+    let statuses = Status::VALID
+        .into_iter()
+        .rev()
+        .chain([Status::Empty])
+        .map(|status| {
+            let count = resources().filter(|resource| resource.status == Some(status));
+            let name = if status == Status::Empty {
+                "with an empty status"
+            } else {
+                status.name()
+            };
+            (count.count(), name)
+        });
+    let outcomes = [
+        (Outcome::NoCheck, "with no check"),
+        (Outcome::Unavailable, "unavailable and left out"),
+    ];
+    let outcomes = outcomes.map(|(outcome, name)| {
+        (
+            resources()
+                .filter(|resource| resource.outcome == outcome)
+                .count(),
+            name,
+        )
+    });
+    let counts = statuses.chain(outcomes).filter(|(count, _)| *count > 0);
+    let counts: Vec<_> = counts
+        .map(|(count, name)| format!("{count} {name}"))
+        .collect();
+    format!(
+        "{} resources: {}",
+        report.resources.len(),
+        counts.join(", ")
+    )
+}
+
+/// `file:line`, which terminals and editors can follow.
+fn place(location: &Location) -> String {
+    match location.file.as_str() {
+        "" => format!("script line {}", location.line),
+        file => format!("{file}:{}", location.line),
+    }
+}
