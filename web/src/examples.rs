@@ -1,0 +1,43 @@
+//! The Examples menu. Each example is a file in `web/examples`.
+
+use crate::state::Draft;
+
+pub struct Example {
+    pub title: &'static str,
+    /// The one thing that it teaches.
+    pub lesson: &'static str,
+    pub script: &'static str,
+    pub open_libs: bool,
+    /// Never empty. With several, the page offers to switch between them.
+    pub states: &'static [ExampleState],
+    opening: usize,
+}
+
+pub struct ExampleState {
+    pub name: &'static str,
+    pub resource: &'static str,
+}
+
+/// The page opens on the first.
+pub const EXAMPLES: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+
+impl Example {
+    pub fn draft(&self) -> Draft {
+        Draft::new(
+            self.script,
+            self.states[self.opening].resource,
+            self.open_libs,
+        )
+    }
+
+    /// The example that a draft came from, as long as one of its texts is untouched.
+    pub fn behind(draft: &Draft) -> Option<&'static Self> {
+        EXAMPLES.iter().find(|example| {
+            (!example.script.is_empty() && example.script == *draft.script)
+                || example
+                    .states
+                    .iter()
+                    .any(|state| state.resource == *draft.resource)
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! What the editors draw over their text. The classes are styled in `styles/editor.css`.
+
+use healthtrace_report::{Field, Finding, Location, Place, Resource, Severity, Span, StepKind};
+use serde::Serialize;
+
+use crate::state::{Focus, Pane, State};
+use crate::{offsets, steps, wording};
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Marks {
+    /// In editor offsets.
+    pub spans: Vec<SpanMark>,
+    pub lines: Vec<LineMark>,
+    /// The line to bring into view.
+    #[serde(skip)]
+    pub reveal: Option<u32>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct SpanMark {
+    pub from: u32,
+    pub to: u32,
+    pub class: &'static str,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct LineMark {
+    pub line: u32,
+    pub class: &'static str,
+    /// Written after the line. Of several on one line, the last is shown.
+    pub note: String,
+}
+
+/// `None` while the report is behind the text.
+pub fn marks(state: &State, pane: Pane) -> Option<Marks> {
+    if !state.is_current() {
+        return None;
+    }
+    let mut marks = Marks::default();
+    match (pane, state.resource()) {
+        (Pane::Script, Some(resource)) if state.shows_check() => marks.path(state, resource),
+        (Pane::Resource, Some(resource)) => marks.fields(state, resource),
+        _ => {}
+    }
+    marks.findings(state, pane);
+    let offsets = marks
+        .spans
+        .iter_mut()
+        .flat_map(|span| [&mut span.from, &mut span.to]);
+    offsets::to_editor(&state.text(pane), offsets.collect());
+    Some(marks)
+}
+
+/// Where a finding lies in the text that a pane holds.
+pub fn locations<'a>(state: &State, finding: &'a Finding, pane: Pane) -> Vec<&'a Location> {
+    let here = |location: &&Location| match location.place {
+        Place::Input => pane == Pane::Resource,
+        Place::Script if pane == Pane::Resource => false,
+        Place::Script if finding.resource.is_some() => state.shows_check(),
+        Place::Script => !state.draft.script.is_empty(),
+        Place::Config => false,
+    };
+    finding.locations.iter().filter(here).collect()
+}
+
+impl Marks {
+    fn path(&mut self, state: &State, resource: &Resource) {
+        let lines = &resource.lines;
+        for (lines, class) in [
+            (&lines.taken, "taken"),
+            (&lines.not_taken, "not-taken"),
+            (&lines.unreached, "unreached"),
+        ] {
+            lines.iter().for_each(|&line| self.line(line, class, ""));
+        }
+        for step in resource.path.iter().filter(|step| step.decided) {
+            match (step.kind, step.label.as_deref()) {
+                (StepKind::Error, label) => {
+                    self.span(step.span, "problem error");
+                    self.line(step.line, "error", label.unwrap_or_default());
+                    self.reveal = Some(step.line);
+                }
+                (StepKind::Assignment, Some("status")) => {
+                    self.line(step.line, "decided", "set the status");
+                    self.reveal = Some(step.line);
+                }
+                (StepKind::Return, _) => {
+                    self.line(step.line, "decided returned", "");
+                    self.reveal = self.reveal.or(Some(step.line));
+                }
+                _ => {}
+            }
+        }
+        let focused = match state.focus {
+            Focus::Step(step) => vec![step],
+            _ => state.readers(),
+        };
+        for &index in focused.iter().rev() {
+            let step = &resource.path[index];
+            self.span(step.span, "focused");
+            self.reveal = Some(step.line);
+        }
+        // A test in a loop is a reader many times over.
+        self.spans.dedup();
+        if let Focus::Step(step) = state.focus {
+            for (_, operand) in steps::operands(&resource.path[step]) {
+                if operand.skipped {
+                    self.span(operand.span, "skipped");
+                }
+            }
+        }
+    }
+
+    fn fields(&mut self, state: &State, resource: &Resource) {
+        self.reveal = Some(resource.location.line);
+        for field in &resource.fields {
+            if !field.missing {
+                self.span(field.span, "read");
+            }
+            if field.decided {
+                let note = if field.missing {
+                    wording::absence(field)
+                } else {
+                    "decided it".into()
+                };
+                self.line(field.line, "decided", &note);
+                self.reveal = Some(field.line);
+            }
+        }
+        let focused: Vec<&Field> = match state.focus {
+            Focus::Field(field) => vec![&resource.fields[field]],
+            Focus::Step(step) => steps::fields(&resource.path[step])
+                .filter_map(|read| resource.fields.iter().find(|field| field.path == read.path))
+                .collect(),
+            _ => Vec::new(),
+        };
+        for field in focused {
+            if field.missing {
+                self.line(field.line, "lacking", &wording::absence(field));
+            } else {
+                self.span(field.span, "focused");
+            }
+            self.reveal = Some(field.line);
+        }
+    }
+
+    fn findings(&mut self, state: &State, pane: Pane) {
+        let mut focused = None;
+        for (index, finding) in state.findings().into_iter().rev() {
+            let (underline, gutter) = match finding.severity {
+                Severity::Error => ("problem error", "error"),
+                Severity::Warning => ("problem warning", "warning"),
+                Severity::Info => ("", ""),
+            };
+            for (order, location) in locations(state, finding, pane).into_iter().enumerate() {
+                let is_error = finding.severity == Severity::Error && order == 0;
+                if finding.severity != Severity::Info {
+                    self.span(location.span, underline);
+                    self.line(
+                        location.line,
+                        gutter,
+                        if is_error { &finding.message } else { "" },
+                    );
+                }
+                if is_error && state.focus == Focus::None {
+                    self.reveal = Some(location.line);
+                }
+                if state.focus == Focus::Finding(index) {
+                    self.span(location.span, "focused");
+                    focused = focused.or(Some(location.line));
+                }
+            }
+        }
+        self.reveal = focused.or(self.reveal);
+    }
+
+    fn span(&mut self, span: Span, class: &'static str) {
+        self.spans.push(SpanMark {
+            from: span.start,
+            to: span.end,
+            class,
+        });
+    }
+
+    fn line(&mut self, line: u32, class: &'static str, note: &str) {
+        self.lines.push(LineMark {
+            line,
+            class,
+            note: wording::one_line(note, 120),
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::answered;
+    use crate::state::Action;
+
+    fn marked(state: &State, pane: Pane, class: &str) -> Vec<String> {
+        let units: Vec<u16> = state.text(pane).encode_utf16().collect();
+        (marks(state, pane).unwrap().spans.iter())
+            .filter(|span| span.class == class)
+            .map(|span| String::from_utf16_lossy(&units[span.from as usize..span.to as usize]))
+            .collect()
+    }
+
+    #[test]
+    fn a_step_lights_its_span_and_its_fields() {
+        let mut state = answered();
+        state.apply(Action::Focus(Focus::Step(1)));
+        assert_eq!(
+            marked(&state, Pane::Script, "focused"),
+            ["c.type == \"Ready\" and c.ok"]
+        );
+        assert_eq!(marked(&state, Pane::Script, "skipped"), ["c.ok"]);
+        assert_eq!(marked(&state, Pane::Resource, "focused"), ["type: Issuing"]);
+    }
+
+    #[test]
+    fn a_path_is_not_drawn_over_another_script() {
+        let mut state = answered();
+        state.apply(Action::Edit(Pane::Script, String::from("return 1").into()));
+        assert_eq!(marks(&state, Pane::Script), None);
+        crate::fixtures::answer(&mut state, vec![crate::fixtures::resource()]);
+        assert_eq!(marks(&state, Pane::Script), Some(Marks::default()));
+    }
+}

@@ -1,0 +1,134 @@
+use super::*;
+use crate::fixtures::{SCRIPT, YAML, answer, answered, resource};
+
+fn type_in(state: &mut State, pane: Pane, text: &str) {
+    state.apply(Action::Edit(pane, Rc::new(text.into())));
+}
+
+fn named(name: &str, outcome: Outcome, status: Option<Status>) -> Resource {
+    Resource {
+        name: name.into(),
+        outcome,
+        status,
+        ..resource()
+    }
+}
+
+fn borrowing() -> State {
+    let mut state = State::new(Draft::new("", YAML, false), Site::default());
+    answer(&mut state, vec![resource()]);
+    state
+}
+
+#[test]
+fn an_outdated_reply_never_overwrites_a_newer_one() {
+    let mut state = answered();
+    let old = state.revision;
+    type_in(&mut state, Pane::Resource, "kind: New");
+    answer(&mut state, vec![named("new", Outcome::NoCheck, None)]);
+    state.apply(Action::Answered(old, Err("crashed".into())));
+    assert_eq!(state.resource().unwrap().name, "new");
+    assert_eq!(state.failure, None);
+}
+
+#[test]
+fn resources_rank_worst_first_and_a_choice_outlasts_edits() {
+    let mut resources = vec![
+        named("secret", Outcome::NoCheck, None),
+        named("fine", Outcome::Assessed, Some(Status::Healthy)),
+        named("unloaded", Outcome::Unavailable, None),
+        named("bad", Outcome::Assessed, Some(Status::Degraded)),
+    ];
+    let mut state = answered();
+    answer(&mut state, resources.clone());
+    assert_eq!((&state.ranking[..], state.chosen), (&[3, 2, 1, 0][..], 3));
+
+    state.apply(Action::ChooseResource(1));
+    resources.remove(0);
+    answer(&mut state, resources.clone());
+    assert_eq!(state.resource().unwrap().name, "fine");
+    resources.remove(0);
+    answer(&mut state, resources);
+    assert_eq!(state.resource().unwrap().name, "bad");
+}
+
+#[test]
+fn editing_a_borrowed_check_adopts_it_with_its_libraries() {
+    let mut state = borrowing();
+    assert_eq!(*state.script_text(), SCRIPT);
+    assert_eq!(state.draft.request(0).unwrap().script, None);
+    type_in(&mut state, Pane::Script, "-- edited");
+    let request = state.draft.request(0).unwrap();
+    assert_eq!(
+        (request.script.unwrap().text.as_str(), request.open_libs),
+        ("-- edited", true)
+    );
+}
+
+#[test]
+fn an_emptied_editor_stays_empty_until_it_is_left() {
+    let mut state = answered();
+    type_in(&mut state, Pane::Script, "");
+    answer(&mut state, vec![resource()]);
+    assert_eq!(*state.script_text(), "");
+    state.apply(Action::LeaveEditor(Pane::Script));
+    assert_eq!(*state.script_text(), SCRIPT);
+}
+
+#[test]
+fn a_borrowed_check_stays_while_the_yaml_is_broken() {
+    let mut state = borrowing();
+    type_in(&mut state, Pane::Resource, "kind: [");
+    answer(&mut state, Vec::new());
+    assert_eq!(*state.script_text(), SCRIPT);
+}
+
+#[test]
+fn stepping_passes_over_folds_and_goes_into_them() {
+    let mut state = answered();
+    let moves = [
+        Move::By(1),
+        Move::By(1),
+        Move::By(-9),
+        Move::In,
+        Move::In,
+        Move::Out,
+        Move::By(9),
+    ];
+    let visited = moves.map(|direction| {
+        state.apply(Action::Move(direction));
+        state.focus
+    });
+    assert_eq!(visited, [0, 2, 0, 0, 1, 0, 4].map(Focus::Step));
+}
+
+#[test]
+fn pointing_at_a_field_unfolds_the_steps_that_read_it() {
+    let mut state = answered();
+    state.apply(Action::PointAt(3));
+    assert_eq!((state.focus, state.readers()), (Focus::Field(0), vec![1]));
+    assert_eq!(state.outline.rows[1].step, 1);
+    state.apply(Action::PointAt(1));
+    assert_eq!(state.focus, Focus::None);
+}
+
+#[test]
+fn files_go_to_the_pane_that_suits_them() {
+    let mut state = answered();
+    let files = [
+        ("a.yaml", "a: 1"),
+        ("health.LUA", "return 1"),
+        ("b.json", "{}"),
+        ("c.png", "\0"),
+    ];
+    let files = files.map(|(name, text)| (name.into(), text.into()));
+    state.apply(Action::OpenFiles(Some(Pane::Script), files.into()));
+    assert_eq!(state.draft, Draft::new("return 1", "a: 1\n---\n{}", false));
+    assert!(state.notice.unwrap().contains("c.png is a binary file"));
+}
+
+#[test]
+fn an_input_over_the_limit_is_refused_by_name() {
+    let draft = Draft::new("", &"#".repeat(MAX_INPUT_BYTES + 1), false);
+    assert!(draft.request(0).unwrap_err().contains("32 MiB"));
+}

@@ -1,0 +1,57 @@
+//! Everything that is imported from JavaScript. Its twin is `web/ts/host.ts`.
+
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, File};
+
+use super::editor::Listener;
+
+#[wasm_bindgen(raw_module = "#host")]
+extern "C" {
+    pub type Editor;
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        parent: &Element,
+        label: &str,
+        is_lua: bool,
+        text: &str,
+        listener: Listener,
+    ) -> Editor;
+    #[wasm_bindgen(method, js_name = setText)]
+    pub fn set_text(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = setPlaceholder)]
+    pub fn set_placeholder(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &Editor, marks: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Editor);
+
+    #[derive(Clone)]
+    pub type Engine;
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Engine;
+    #[wasm_bindgen(method, catch)]
+    pub async fn check(
+        this: &Engine,
+        request: JsValue,
+        catalog: JsValue,
+    ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Engine);
+
+    pub fn site() -> JsValue;
+    pub async fn download(url: &str) -> JsValue;
+    #[wasm_bindgen(catch, js_name = readFile)]
+    pub async fn read_file(file: &File) -> Result<JsValue, JsValue>;
+    pub fn recall(key: &str) -> Option<String>;
+    pub fn remember(key: &str, text: &str) -> bool;
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    value
+        .serialize(&Serializer::new().serialize_maps_as_objects(true))
+        .unwrap_or_default()
+}

@@ -1,0 +1,42 @@
+//! Draws the state and turns events into actions.
+//!
+//! Only `page` assumes that it has the tab to itself. A [`session::Session`] and the views under
+//! `workbench` work in any element, and in a shadow root.
+
+mod download;
+mod editor;
+mod examples;
+mod findings;
+mod host;
+mod icon;
+mod inspector;
+mod list;
+mod page;
+mod panes;
+mod path;
+mod resources;
+mod session;
+mod verdict;
+mod workbench;
+
+use wasm_bindgen::prelude::*;
+use yew::{Callback, MouseEvent};
+
+use crate::state::Action;
+
+type Dispatch = Callback<Action>;
+
+/// Replaces what `root` holds with the full page.
+#[wasm_bindgen(js_name = mountPage)]
+pub fn mount_page(root: web_sys::Element) {
+    yew::Renderer::<page::Page>::with_root(root).render();
+}
+
+fn on_click(dispatch: &Dispatch, action: impl Fn() -> Action + 'static) -> Callback<MouseEvent> {
+    let dispatch = dispatch.clone();
+    Callback::from(move |_| dispatch.emit(action()))
+}
+
+fn aria(flag: bool) -> &'static str {
+    if flag { "true" } else { "false" }
+}

@@ -1,0 +1,90 @@
+//! The full page: a toolbar over the workbench, and a draft that survives a reload.
+
+use healthtrace_report::ARGO_CD_VERSION;
+use yew::prelude::*;
+
+use super::examples::ExamplesMenu;
+use super::icon::icon;
+use super::session::Session;
+use super::workbench::workbench;
+use super::{host, panes};
+use crate::examples::EXAMPLES;
+use crate::state::{Action, Draft};
+
+const SCRIPT_KEY: &str = "healthtrace.script";
+const RESOURCE_KEY: &str = "healthtrace.resource";
+const OPEN_LIBS_KEY: &str = "healthtrace.openLibs";
+
+pub struct Page {
+    session: Session,
+    /// Whether storage holds the draft. The user is told once when it stops doing so.
+    kept: bool,
+}
+
+impl Component for Page {
+    type Message = Action;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let draft = recall().unwrap_or_else(|| EXAMPLES[0].draft());
+        let dispatch = context.link().callback(|action| action);
+        Self {
+            session: Session::new(draft, dispatch),
+            kept: true,
+        }
+    }
+
+    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        let before = self.session.state.draft.clone();
+        self.session.apply(action);
+        if self.session.state.draft != before {
+            let kept = remember(&self.session.state.draft, &before);
+            if std::mem::replace(&mut self.kept, kept) && !kept {
+                let notice = "The browser will not store this text, so a reload would lose it.";
+                self.session.apply(Action::Notify(Some(notice.into())));
+            }
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        let Session {
+            state, dispatch, ..
+        } = &self.session;
+        html! {
+            <div class="healthtrace page"
+                ondragover={panes::accept_files()} ondrop={panes::on_drop(None, dispatch)}>
+                <header class="toolbar">
+                    <h1>{icon("logo")}{"healthtrace"}</h1>
+                    <ExamplesMenu dispatch={dispatch.clone()} />
+                    <p class="tagline">
+                        {format!("Why Argo CD {ARGO_CD_VERSION} gives a resource its health. \
+                            Nothing you paste leaves this tab.")}
+                    </p>
+                </header>
+                <main>{workbench(state, dispatch)}</main>
+            </div>
+        }
+    }
+}
+
+fn recall() -> Option<Draft> {
+    let open_libs = host::recall(OPEN_LIBS_KEY)? == "true";
+    let text = |key| host::recall(key).unwrap_or_default().into();
+    Some(Draft {
+        script: text(SCRIPT_KEY),
+        resource: text(RESOURCE_KEY),
+        open_libs,
+    })
+}
+
+fn remember(draft: &Draft, before: &Draft) -> bool {
+    // A large resource is not written again for each key pressed in the script.
+    let has_resource = draft.resource == before.resource && host::recall(OPEN_LIBS_KEY).is_some();
+    host::remember(SCRIPT_KEY, &draft.script)
+        & host::remember(
+            OPEN_LIBS_KEY,
+            if draft.open_libs { "true" } else { "false" },
+        )
+        & (has_resource || host::remember(RESOURCE_KEY, &draft.resource))
+}

@@ -1,0 +1,125 @@
+//! The two editors with their headings, and the files that are opened in them.
+
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{FileList, HtmlInputElement};
+use yew::prelude::*;
+
+use super::editor::Editor;
+use super::{Dispatch, examples, host, on_click};
+use crate::state::{Action, MAX_INPUT_BYTES, Pane, State, too_large};
+
+pub fn script(state: &Rc<State>, dispatch: &Dispatch) -> Html {
+    let open = state.open_libs();
+    let source = if state.borrowed_script().is_some() {
+        html! { <span class="aside">{"What Argo CD runs. Edit it to try a change."}</span> }
+    } else if state.draft.script.is_empty() {
+        Html::default()
+    } else {
+        html! {
+            <button class="quiet" onclick={on_click(dispatch, || Action::ClearScript)}
+                title="Clear this script, and run the check that Argo CD would choose">
+                {"Use Argo CD's check"}
+            </button>
+        }
+    };
+    let controls = html! {
+        <>
+            {source}
+            <label class="switch" title="Gives the script Lua's string and math libraries">
+                <input type="checkbox" checked={open}
+                    onclick={on_click(dispatch, move || Action::SetOpenLibs(!open))} />
+                {"useOpenLibs"}
+            </label>
+        </>
+    };
+    pane(Pane::Script, controls, state, dispatch)
+}
+
+pub fn resource(state: &Rc<State>, dispatch: &Dispatch) -> Html {
+    let controls = examples::state_switch(&state.draft, dispatch).unwrap_or_default();
+    pane(Pane::Resource, controls, state, dispatch)
+}
+
+fn pane(pane: Pane, controls: Html, state: &Rc<State>, dispatch: &Dispatch) -> Html {
+    let (title, picker) = match pane {
+        Pane::Script => ("Health script", "Open a Lua file"),
+        Pane::Resource => ("Resource", "Open YAML or JSON files"),
+    };
+    let onchange = {
+        let dispatch = dispatch.clone();
+        move |event: Event| {
+            let input: HtmlInputElement = event.target_unchecked_into();
+            open_files(Some(pane), input.files(), &dispatch);
+            // So that the same file can be opened again.
+            input.set_value("");
+        }
+    };
+    html! {
+        <section class="pane" ondrop={on_drop(Some(pane), dispatch)}>
+            <div class="heading">
+                <h2>{title}</h2>
+                {controls}
+                <label class="picker">
+                    {"Open…"}
+                    <input class="unseen" type="file" aria-label={picker}
+                        multiple={pane == Pane::Resource} {onchange} />
+                </label>
+            </div>
+            <Editor {pane} label={title} state={state.clone()} dispatch={dispatch.clone()} />
+        </section>
+    }
+}
+
+/// For `dragover`: without it the browser would leave the page to show a dropped file.
+pub fn accept_files() -> Callback<DragEvent> {
+    Callback::from(|event: DragEvent| {
+        if event
+            .data_transfer()
+            .is_some_and(|data| data.types().includes(&"Files".into(), 0))
+        {
+            event.prevent_default();
+        }
+    })
+}
+
+pub fn on_drop(pane: Option<Pane>, dispatch: &Dispatch) -> Callback<DragEvent> {
+    let dispatch = dispatch.clone();
+    Callback::from(move |event: DragEvent| {
+        let files = event.data_transfer().and_then(|data| data.files());
+        if files.as_ref().is_some_and(|files| files.length() > 0) {
+            event.prevent_default();
+            event.stop_propagation();
+            open_files(pane, files, &dispatch);
+        }
+    })
+}
+
+fn open_files(pane: Option<Pane>, list: Option<FileList>, dispatch: &Dispatch) {
+    let Some(list) = list else { return };
+    let files: Vec<_> = (0..list.length())
+        .filter_map(|index| list.get(index))
+        .collect();
+    let dispatch = dispatch.clone();
+    spawn_local(async move {
+        let mut texts = Vec::new();
+        for file in files {
+            let name = file.name();
+            if file.size() > MAX_INPUT_BYTES as f64 {
+                dispatch.emit(Action::Notify(Some(too_large(&name))));
+            } else if let Some(text) = host::read_file(&file)
+                .await
+                .ok()
+                .and_then(|text| text.as_string())
+            {
+                texts.push((name, text));
+            } else {
+                dispatch.emit(Action::Notify(Some(format!(
+                    "{name} could not be read as a file."
+                ))));
+            }
+        }
+        dispatch.emit(Action::OpenFiles(pane, texts));
+    });
+}

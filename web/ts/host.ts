@@ -1,0 +1,58 @@
+// Everything that the Yew app imports. Its Rust twin is web/src/ui/host.rs.
+
+import * as manifest from "#manifest";
+import { assetUrl } from "./assets.ts";
+
+export { Editor } from "./editor.ts";
+export { Engine } from "./engine.ts";
+
+const DOWNLOAD_TIMEOUT_MS = 20_000;
+
+export function site(): object {
+  const { catalog, upstream } = manifest;
+  return { upstream, catalog: catalog && { ...catalog, folder: assetUrl(catalog.folder) } };
+}
+
+/** Status 0 stands for no answer at all. */
+export async function download(url: string): Promise<{ status: number; text: string }> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+    return { status: response.status, text: await response.text() };
+  } catch {
+    return { status: 0, text: "" };
+  }
+}
+
+/** Reads a file as people save them: UTF-8, UTF-16 with its mark, or else Windows-1252. */
+export async function readFile(file: File): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+// Session storage, so that pasted text survives a reload and goes when the tab does.
+
+export function recall(key: string): string | undefined {
+  try {
+    return sessionStorage.getItem(key) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Says whether the browser kept it. */
+export function remember(key: string, text: string): boolean {
+  try {
+    // An older text must not come back in place of one that did not fit.
+    sessionStorage.removeItem(key);
+    sessionStorage.setItem(key, text);
+    return true;
+  } catch {
+    return false;
+  }
+}

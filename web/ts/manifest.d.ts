@@ -1,0 +1,12 @@
+// What `cargo xtask dist` knows and the bundle cannot. Addresses are relative to the bundle.
+
+/** The Yew app's WebAssembly. */
+export const app: string;
+/** The engine's WebAssembly. */
+export const engine: string;
+/** The source of worker.ts, bundled. */
+export const worker: string;
+/** Argo CD's repository, up to the tag. */
+export const upstream: string;
+/** The bundled scripts beside the page, if it was built with a catalog. */
+export const catalog: { folder: string; keys: string[] } | null;
