@@ -1,0 +1,110 @@
+//! Every check of the project, the quickest first.
+
+use std::env;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use healthtrace_catalog::{Catalog, argocd_on_path};
+
+use crate::shell::{self, cargo, root};
+use crate::wasm::{self, Mode};
+use crate::{catalog, dist, node};
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Stage {
+    /// rustfmt
+    Format,
+    /// Biome, on all TypeScript and CSS
+    Lint,
+    /// Clippy, for this machine and for WebAssembly
+    Clippy,
+    /// The Rust tests
+    Rust,
+    /// tsc
+    Types,
+    /// The recorded cases, on the WebAssembly engine in Node
+    Wasm,
+    /// The built site in Chromium
+    Browser,
+}
+
+pub fn run(only: Option<Stage>, filter: Option<&str>, mode: Mode) -> Result<()> {
+    let stages = Stage::value_variants().iter();
+    let stages: Vec<_> = stages
+        .filter(|&&stage| only.is_none_or(|only| only == stage))
+        .collect();
+    let skips = argocd_on_path().is_none()
+        && stages
+            .iter()
+            .any(|stage| matches!(stage, Stage::Rust | Stage::Wasm));
+    ensure!(
+        !(skips && env::var("CI").is_ok_and(|value| value == "true")),
+        "argocd is not on PATH, and with CI=true no test may be skipped"
+    );
+    for stage in stages {
+        let name = format!("{stage:?}").to_lowercase();
+        eprintln!("== {name}");
+        let start = Instant::now();
+        run_stage(*stage, filter, mode)
+            .with_context(|| format!("to run this stage alone: cargo xtask test {name}"))?;
+        eprintln!("== {name} passed in {} s", start.elapsed().as_secs());
+    }
+    if skips {
+        eprintln!(
+            "Skipped: the tests that use Argo CD's bundled scripts, as argocd is not on PATH."
+        );
+    }
+    Ok(())
+}
+
+fn run_stage(stage: Stage, filter: Option<&str>, mode: Mode) -> Result<()> {
+    match stage {
+        Stage::Format => shell::run(cargo().args(["fmt", "--all", "--check"])),
+        Stage::Lint => shell::run(node::tool("biome")?.args(["check", "--error-on-warnings"])),
+        Stage::Clippy => {
+            let deny = ["--", "-D", "warnings"];
+            shell::run(
+                cargo()
+                    .args(["clippy", "--workspace", "--all-targets"])
+                    .args(deny),
+            )?;
+            wasm::add_target()?;
+            shell::run(
+                cargo()
+                    .args(["clippy", "--target", wasm::TARGET])
+                    .args(wasm::PACKAGES)
+                    .args(deny),
+            )
+        }
+        Stage::Rust => shell::run(cargo().args(["test", "--workspace"]).args(filter)),
+        Stage::Types => {
+            // The bindings' types come from the build.
+            wasm::build(mode)?;
+            shell::run(&mut node::tool("tsc")?)
+        }
+        Stage::Wasm => {
+            wasm::build(mode)?;
+            let mut node = node::node();
+            if let Some(argocd) = argocd_on_path() {
+                let folder = shell::scratch().join("argocd");
+                shell::remove_folder(&folder)?;
+                let entry = catalog::copy(&Catalog::open(&argocd)?, &folder)?;
+                let name = entry["folder"].as_str().unwrap_or_default();
+                node.env("HEALTHTRACE_BUNDLED_SCRIPTS", folder.join(name));
+            }
+            node::test(&mut node, "tests/wasm", filter)
+        }
+        Stage::Browser => {
+            let modules = wasm::build(mode)?;
+            let fixture = Catalog::open(&root().join("tests/browser/catalog"))?;
+            dist::assemble(
+                &modules,
+                Some(&fixture),
+                &shell::scratch().join("with-catalog"),
+            )?;
+            dist::assemble(&modules, None, &root().join("dist"))?;
+            node::test(&mut node::node_with_chromium()?, "tests/browser", filter)
+        }
+    }
+}

@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { check } from "../support/engine.ts";
+import { measured, percentile } from "./measure.ts";
+
+/** The block scalar that follows `header` in the Certificate example. */
+function block(header: string, indent: number): { text: string } {
+  const example = readFileSync("web/examples/10-certificate.yaml", "utf8");
+  const lines = example.slice(example.indexOf(header) + header.length).split("\n");
+  const end = lines.findIndex((line) => !line.startsWith(" ".repeat(indent)));
+  return {
+    text: lines
+      .slice(0, end)
+      .map((line) => `${line.slice(indent)}\n`)
+      .join(""),
+  };
+}
+
+const request = {
+  script: block("script: |\n", 2),
+  inputs: [block("opens: true\n    resource: |\n", 6)],
+};
+const [resource] = check(request).resources;
+assert.ok(resource?.status === "Degraded" && resource.path.length > 0);
+
+const times = Array.from({ length: 1000 }, () => {
+  const start = performance.now();
+  check(request);
+  return performance.now() - start;
+});
+measured("Certificate example with its path, in wasm: median", percentile(times, 50), "ms", 2);
+measured("The same: 95th percentile", percentile(times, 95), "ms");

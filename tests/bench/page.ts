@@ -1,0 +1,117 @@
+import { gzipSync } from "node:zlib";
+import type { Response } from "playwright-core";
+import { App, largeWidget, launch, widget } from "../support/app.ts";
+import { serve } from "../support/server.ts";
+import { measured, percentile } from "./measure.ts";
+
+const KEYS = "abcdefghijklmnopqrstuvwxyz".repeat(4);
+const FRAME_MS = 16;
+
+const server = await serve("dist");
+const browser = await launch();
+try {
+  const app = new App(await browser.newPage());
+  await firstLoad(app);
+  await keystrokeToVerdict(app);
+  await largeResource(app);
+  await longPath(app);
+} finally {
+  await browser.close();
+  server.close();
+}
+
+async function firstLoad(app: App): Promise<void> {
+  const responses: Response[] = [];
+  app.page.on("response", (response) => responses.push(response));
+  await app.page.goto(server.url);
+  await app.expectVerdict("Degraded");
+  let [engine, rest] = [0, 0];
+  for (const response of responses.filter((found) => found.url().startsWith("http"))) {
+    const body = await (await fetch(response.url())).arrayBuffer();
+    const kilobytes = gzipSync(body, { level: 9 }).length / 1000;
+    if (response.url().includes("/engine-")) engine += kilobytes;
+    else rest += kilobytes;
+  }
+  measured("First load, gzipped", engine + rest, "KB", 700);
+  measured("Of which the engine", engine, "KB");
+  measured("Of which the app, editors and styles", rest, "KB", 270);
+}
+
+/** Types at the end of the condition's message, so that every key changes the verdict. */
+async function keystrokeToVerdict(app: App): Promise<void> {
+  await app.editor("Resource").press("ControlOrMeta+End");
+  await app.page.keyboard.press("ArrowLeft");
+  const times = await app.page.locator(".message").evaluateHandle((message) => {
+    const samples: number[] = [];
+    let pressed = 0;
+    addEventListener(
+      "keydown",
+      (event) => {
+        pressed = event.timeStamp;
+      },
+      true,
+    );
+    const observer = new MutationObserver(() => samples.push(performance.now() - pressed));
+    observer.observe(message, { subtree: true, childList: true, characterData: true });
+    return samples;
+  });
+  for (const [index, key] of [...KEYS].entries()) {
+    await app.page.keyboard.press(key, { delay: 50 });
+    await app.page.waitForFunction(([samples, done]) => samples.length > done, [
+      times,
+      index,
+    ] as const);
+  }
+  const samples = await times.jsonValue();
+  measured("Keystroke to verdict: median", percentile(samples, 50), "ms");
+  measured("Keystroke to verdict: 95th percentile", percentile(samples, 95), "ms", FRAME_MS);
+}
+
+/** A key is handled when the page is free again after its input, which is when it can paint. */
+async function largeResource(app: App): Promise<void> {
+  const script = 'return { status = "Healthy", message = obj.status.phase }';
+  await app.enter(script, largeWidget(1 << 20));
+  await app.expectVerdict("Healthy", "Running");
+  const times = await app.page.evaluateHandle(() => {
+    const samples: number[] = [];
+    let pressed = 0;
+    addEventListener(
+      "keydown",
+      (event) => {
+        pressed = event.timeStamp;
+      },
+      true,
+    );
+    addEventListener(
+      "input",
+      () => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => samples.push(performance.now() - pressed);
+        port2.postMessage(0);
+      },
+      true,
+    );
+    return samples;
+  });
+  // Every eighth key is followed by a pause that is long enough to start an evaluation.
+  for (const [index, key] of [...KEYS].entries()) {
+    await app.page.keyboard.press(key, { delay: index % 8 === 7 ? 200 : 60 });
+  }
+  await app.expectVerdict("Healthy", `Running${KEYS}`);
+  const slow = percentile(await times.jsonValue(), 95);
+  measured("Keystroke in a 1 MiB resource: 95th percentile", slow, "ms", FRAME_MS);
+}
+
+async function longPath(app: App): Promise<void> {
+  await app.enter("for i = 1, 10000 do if i > 0 then end end return {}", widget());
+  await app.page.getByText(/^\d{5} steps$/).waitFor();
+  const frames = await app.page.getByRole("tree").evaluate(async (list) => {
+    const stamps: number[] = [];
+    for (let frame = 0; frame <= 120; frame++) {
+      list.scrollBy(0, -200);
+      stamps.push(await new Promise(requestAnimationFrame));
+    }
+    return stamps.slice(1).map((stamp, index) => stamp - (stamps[index] ?? 0));
+  });
+  measured("Frame while scrolling 20,000 steps: 95th percentile", percentile(frames, 95), "ms", 20);
+}

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import type { Page } from "playwright-core";
+import { expectTexts, widget } from "../support/app.ts";
+import { scenario } from "./harness.ts";
+
+async function expectNoViolations(page: Page, view: string): Promise<void> {
+  const { violations } = await page.evaluate<axe.AxeResults>(`${axe.source}; axe.run()`);
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${view}: ${id} at ${node.target}: ${node.failureSummary}`),
+  );
+  assert.deepEqual(found, []);
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  scenario(
+    `axe-core finds no violation in the ${colorScheme} theme`,
+    async (app) => {
+      const { page } = app;
+      await expectNoViolations(page, "the first view");
+      await app.steps.filter({ hasText: '== "False"' }).click();
+      await app.button("Examples").click();
+      await expectNoViolations(page, "a step and the menu");
+      await page.keyboard.press("Escape");
+      await app.button("Use Argo CD's check").click();
+      await app.expectVerdict("Check not loaded");
+      await expectNoViolations(page, "a check that is not loaded");
+      await app.loadExample(/stuck Deployment/);
+      await app.expectVerdict("Degraded");
+      await expectNoViolations(page, "several resources");
+
+      const statuses = ["Unknown", "Missing", "Progressing", "Suspended", "Healthy"];
+      const resources = statuses.map((status) => widget("", status)).join("---\n");
+      await app.enter("return { status = obj.metadata.name }", resources);
+      await app.expectVerdict("Unknown");
+      await expectNoViolations(page, "every status");
+      await app.enter("return obj.status.phase", `${widget()}---\nkind: [`);
+      await app.expectVerdict("Unknown", /attempt to index/);
+      await expectNoViolations(page, "errors");
+    },
+    { context: { colorScheme } },
+  );
+}
+
+scenario(
+  "at 360 px the verdict comes first, and nothing sticks out",
+  async (app) => {
+    const width = () => app.page.evaluate(() => document.documentElement.scrollWidth);
+    const box = await app.page.getByRole("status").boundingBox();
+    assert.ok(box && box.y + box.height <= 640);
+    await app.steps.last().click();
+    assert.equal(await width(), 360);
+    await expectNoViolations(app.page, "360 px");
+    await app.button("Examples").click();
+    assert.equal(await width(), 360);
+    await app.button(/stuck Deployment/).click();
+    await app.expectVerdict("Degraded", /progress deadline/);
+    assert.equal(await width(), 360);
+  },
+  { context: { viewport: { width: 360, height: 640 } } },
+);
+
+scenario("the keyboard alone reaches the examples, both editors and the path", async (app) => {
+  const { keyboard } = app.page;
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter"]) await keyboard.press(key);
+  await app.expectVerdict("Degraded", /progress deadline/);
+  const stops = [app.editor("Health script"), app.editor("Resource"), app.page.getByRole("tree")];
+  for (const stop of stops) {
+    for (let presses = 0; !(await stop.evaluate((found) => found.matches(":focus"))); presses++) {
+      assert.ok(presses < 10, `Tab does not reach ${stop}`);
+      await keyboard.press("Tab");
+    }
+  }
+  await keyboard.press("End");
+  await expectTexts(app.page.getByRole("treeitem", { selected: true }), [/return/]);
+});

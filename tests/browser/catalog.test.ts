@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { type App, expectTexts } from "../support/app.ts";
+import { listen } from "../support/server.ts";
+import { scenario } from "./harness.ts";
+
+/** Built by `cargo xtask test` with the catalog beside this file. */
+const site = "target/site/with-catalog";
+const KEY = "cert-manager.io/Certificate";
+const SCRIPT = readFileSync(`tests/browser/catalog/${KEY}/health.lua`, "utf8");
+const pathAt = (tag: string) =>
+  `/argoproj/argo-cd/${tag}/resource_customizations/${KEY}/health.lua`;
+
+const asked: string[] = [];
+const mock = await listen(({ url = "" }, response) => {
+  asked.push(url);
+  const status = { [pathAt("v3.4.3")]: 200, [pathAt("v3.0.0")]: 200, [pathAt("busy")]: 429 }[url];
+  response.writeHead(status ?? 404, { "access-control-allow-origin": "*" });
+  response.end(status === 200 ? SCRIPT : "no");
+});
+after(() => mock.close());
+const github = mock.url;
+
+function scriptsRequested(app: App): string[] {
+  const urls: string[] = [];
+  app.page.on("request", (request) => urls.push(request.url().replace(/.*catalog-\w+\//, "")));
+  return urls;
+}
+
+async function fetchAt(app: App, tag: string): Promise<void> {
+  await app.page.getByLabel("Argo CD tag").fill(tag);
+  await app.button("Fetch from GitHub").click();
+}
+
+scenario(
+  "a site with a catalog loads the one script that is needed",
+  async (app) => {
+    const requested = scriptsRequested(app);
+    await app.button("Use Argo CD's check").click();
+    await app.expectVerdict("Suspended", "STAND-IN FOR shop-tls");
+    await app.expectText("Health script", SCRIPT);
+    await app.paste("Resource", "apiVersion: db.example.org/v1\nkind: Anything");
+    await app.expectVerdict("Healthy", "any kind in example.org");
+    assert.deepEqual(requested, [`${KEY}/health.lua`, "_.example.org/_/health.lua"]);
+  },
+  { site },
+);
+
+scenario(
+  "a script that the site fails to give can be asked for again",
+  async (app) => {
+    await app.page.context().setOffline(true);
+    await app.button("Use Argo CD's check").click();
+    await expectTexts(app.page.getByRole("alert"), [/This site could not be reached/]);
+    await app.page.context().setOffline(false);
+    await app.button("Load the script again").click();
+    await app.expectVerdict("Suspended");
+  },
+  { site },
+);
+
+test("the scripts come with Argo CD's licence and notice", () => {
+  const folder = readdirSync(`${site}/assets`).find((name) => name.startsWith("catalog-"));
+  const read = (name: string) => readFileSync(`${site}/assets/${folder}/${name}`, "utf8");
+  assert.match(read("LICENSE"), /Apache License/);
+  assert.match(read("NOTICE"), /The Argo Authors/);
+});
+
+scenario(
+  "without a catalog, a script is fetched only on a click that says what it requests",
+  async (app) => {
+    asked.length = 0;
+    await app.button("Use Argo CD's check").click();
+    await app.expectVerdict("Check not loaded");
+    await app.page.getByText(github + pathAt("v3.4.3")).waitFor();
+    assert.deepEqual(asked, []);
+    await app.button("Fetch from GitHub").click();
+    await app.expectVerdict("Suspended", "STAND-IN FOR shop-tls");
+    await app.expectText("Health script", SCRIPT);
+
+    await app.button("Change version").click();
+    await fetchAt(app, "3.0.0");
+    await expectTexts(app.page.locator(".subject"), [/from GitHub at v3.0.0/]);
+    assert.deepEqual(asked, [pathAt("v3.4.3"), pathAt("v3.0.0")]);
+  },
+  { github },
+);
+
+scenario(
+  "a missing script, a rate limit and being offline each get their own message",
+  async (app) => {
+    const alert = app.page.getByRole("alert");
+    await app.button("Use Argo CD's check").click();
+    await fetchAt(app, "v0.1.0");
+    await expectTexts(alert, [/no such script at v0.1.0/]);
+    await fetchAt(app, "busy");
+    await expectTexts(alert, [/limiting requests/]);
+    await app.page.context().setOffline(true);
+    await fetchAt(app, "v3.4.3");
+    await expectTexts(alert, [/GitHub could not be reached/]);
+    await app.expectVerdict("Check not loaded");
+
+    await app.page.context().setOffline(false);
+    await app.page.getByLabel("Argo CD tag").fill("../other");
+    await app.page.getByText("A tag has only letters").waitFor();
+    await fetchAt(app, "v3.4.3");
+    await app.expectVerdict("Suspended");
+  },
+  { github },
+);

@@ -1,0 +1,30 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { check } from "../support/engine.ts";
+
+const inputs = [{ text: "apiVersion: cert-manager.io/v1\nkind: Certificate" }];
+const CLOCK = 'return { status = "Healthy", message = tostring(require("os").time()) }';
+
+test("the clock is the request's, or else the current time", (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: 1_900_000_000_000 });
+  const time = (clock: object) =>
+    check({ inputs, script: { text: CLOCK }, ...clock }).resources[0]?.message;
+  assert.deepEqual([time({ now: 86_400 }), time({})], ["86400", "1900000000"]);
+});
+
+test("a report is plain JSON data", () => {
+  const report = check({ inputs, script: { text: CLOCK } });
+  assert.deepEqual(JSON.parse(JSON.stringify(report)), report);
+});
+
+test("an unavailable check names the script to supply", () => {
+  const key = check({ inputs }).resources[0]?.check?.key;
+  assert.equal(key, "cert-manager.io/Certificate");
+  const scripts = { [key]: 'return { status = "Missing" }' };
+  assert.equal(check({ inputs }, { scripts }).resources[0]?.status, "Missing");
+});
+
+test("an argument of the wrong shape throws, and names the argument", () => {
+  assert.throws(() => check({ inputs: 5 }), /cannot read the request/);
+  assert.throws(() => check({ inputs }, { scripts: { key: 5 } }), /cannot read the catalog/);
+});
