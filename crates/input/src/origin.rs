@@ -80,6 +80,25 @@ impl Origin {
         }
     }
 
+    /// Records that the derived text continues at `at` with `range` of another derived text.
+    pub(crate) fn copy(&mut self, at: usize, from: &Self, range: Range<usize>, hint: &mut usize) {
+        let (span, line) = from.locate_near(range.start..range.start, hint);
+        self.push(at, span.range(), line);
+        let overlapping = from.runs.iter().skip(*hint);
+        for run in overlapping.take_while(|run| (run.at as usize) < range.end) {
+            let start = range.start.max(run.at as usize);
+            let end = range.end.min((run.at + run.length) as usize);
+            if start < end {
+                let source = run.source as usize + start - run.at as usize;
+                self.push(
+                    at + start - range.start,
+                    source..source + end - start,
+                    run.line,
+                );
+            }
+        }
+    }
+
     /// Where `range` of the derived text stands in the original, and the line it starts on.
     pub fn locate(&self, range: Range<usize>) -> (Span, u32) {
         self.locate_near(range, &mut 0)

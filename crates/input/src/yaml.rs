@@ -2,6 +2,7 @@
 //!
 //! Beyond Argo CD's command, a text may hold several documents, and any valid JSON.
 
+mod dialect;
 mod error;
 mod events;
 mod json;
@@ -10,6 +11,7 @@ mod tree;
 
 use std::ops::Range;
 
+pub(crate) use error::MISALIGNED;
 pub use error::{Error, ErrorKind};
 
 use crate::lines::line_ranges;
@@ -45,6 +47,16 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
+    /// How much of the limit on aliases is spent.
+    pub fn checkpoint(&self) -> usize {
+        self.shared.alias_nodes
+    }
+
+    /// Gives back what was spent since `checkpoint`, on documents that will be read again.
+    pub fn rewind(&mut self, checkpoint: usize) {
+        self.shared.alias_nodes = checkpoint;
+    }
+
     pub fn documents(&mut self, text: &str, origin: &Origin) -> Vec<Result<Node, Error>> {
         let mut found = Vec::new();
         for range in document_ranges(text) {

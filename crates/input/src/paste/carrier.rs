@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
+use healthtrace_report::Span;
+
+use super::keys::{BLOCK_KEY, is_health_field, is_setting};
 use super::{Carrier, Config, Findings, NoteKind};
 use crate::{Entry, Node, Origin, Value};
 
-pub(super) const BLOCK_KEY: &str = "resource.customizations";
-
 /// Carriers nest, as a patch does in a Kustomization, but never far.
 const MAX_EMBEDDING: usize = 3;
-
-/// Whether `key` is meant as a resource customization, even if misspelt.
-pub(super) fn is_setting(key: &str) -> bool {
-    let starts = |prefix: &str| {
-        key.get(..prefix.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-    };
-    starts("resource.custom") || starts("resources.custom")
-}
 
 fn text_at<'a>(node: &'a Node, keys: &[&str]) -> &'a str {
     node.at(keys).and_then(Node::as_str).unwrap_or_default()
@@ -162,7 +154,66 @@ impl Findings<'_> {
         }
     }
 
+    /// Takes a setting that stands alone. Those that follow each other make one `Config`.
+    pub fn loose_setting(&mut self, carrier: Carrier, entry: Entry) {
+        const MOST_JOINED: usize = 64;
+        let joins = |last: &&mut Config| {
+            last.carrier == Carrier::Terraform
+                && carrier == Carrier::Terraform
+                && last.entries.len() < MOST_JOINED
+                && last.entries.iter().all(|earlier| earlier.key != entry.key)
+        };
+        let span = Span {
+            start: entry.key_span.start,
+            end: entry.node.span.end.max(entry.key_span.end),
+        };
+        self.check_scripts_in(&entry);
+        match self.paste.configs.last_mut().filter(joins) {
+            Some(last) => {
+                last.span.end = span.end;
+                last.entries.push(entry);
+            }
+            None => self.paste.configs.push(Config {
+                carrier,
+                span,
+                line: entry.key_line,
+                entries: vec![entry],
+            }),
+        }
+    }
+
+    fn check_scripts_in(&mut self, entry: &Entry) {
+        let is_ascii = entry
+            .node
+            .as_str()
+            .is_none_or(|text| !self.searched.insert(entry.node.span) || text.is_ascii());
+        if is_ascii {
+            return;
+        }
+        if entry.key.starts_with("resource.customizations.health.") {
+            self.check_characters(&entry.node);
+        } else if &*entry.key == BLOCK_KEY {
+            let inner = entry.node.as_str().unwrap_or_default();
+            let block = self
+                .reader
+                .documents(inner, &Origin::of(self.text, &entry.node));
+            let fields = block
+                .iter()
+                .flatten()
+                .flat_map(Node::entries)
+                .flat_map(|item| item.node.entries());
+            for field in fields.filter(|field| is_health_field(&field.key)) {
+                if self.searched.insert(field.node.span) {
+                    self.check_characters(&field.node);
+                }
+            }
+        }
+    }
+
     pub fn config(&mut self, carrier: Carrier, place: &Node, entries: Vec<Entry>) {
+        entries
+            .iter()
+            .for_each(|entry| self.check_scripts_in(entry));
         self.paste.configs.push(Config {
             carrier,
             span: place.span,

@@ -28,6 +28,17 @@ impl Findings<'_> {
         }
     }
 
+    /// Like `document`, for one whose keys show that it is a manifest even if it lacks a type.
+    pub fn meant_as_manifest(&mut self, root: &Node) -> PartKind {
+        let is_reference = root.get("name").is_some() && root.get("metadata").is_none();
+        match &root.value {
+            _ if list_items(root).is_some() => self.document(root),
+            Value::List(_) if self.search(root, Carrier::Fragment, 0) => PartKind::Config,
+            Value::Map(_) if !is_reference || self.is_whole_text(root.span) => self.manifest(root),
+            _ => PartKind::Fragment,
+        }
+    }
+
     fn list_item(&mut self, list: &Node, item: &Node) -> PartKind {
         match list_items(item) {
             Some(_) => self.document(item),
@@ -64,7 +75,7 @@ pub(super) fn is_manifest(root: &Node) -> bool {
 }
 
 /// The items of a List, or of a bare array of manifests such as `jq .items` prints.
-fn list_items(root: &Node) -> Option<&[Node]> {
+pub(super) fn list_items(root: &Node) -> Option<&[Node]> {
     if let Value::List(items) = &root.value {
         return items
             .iter()

@@ -51,7 +51,8 @@ pub(super) fn too_deep() -> String {
 pub(super) const TAB: &str = "A tab is used for indentation. YAML allows only spaces there.";
 pub(super) const UNKNOWN_ESCAPE: &str = "This backslash escape is not allowed in double quotes. \
     Double the backslash, or use single quotes.";
-pub(super) const MISALIGNED: &str =
+pub(super) const EXPECTED_COMMA: &str = "Expected `,` or `}` here.";
+pub(crate) const MISALIGNED: &str =
     "This line does not line up with the keys or list items above it.";
 
 /// Puts the parser's complaint in the words of someone who edits manifests.
@@ -60,6 +61,7 @@ pub(super) fn explain(cause: &Cause) -> (ErrorKind, String) {
     let (kind, message) = match cause {
         Cause::RecursionLimitExceeded => return (TooDeep, too_deep()),
         Cause::UnexpectedCharacter { character } => {
+            let character = character.escape_debug();
             let message = format!("A value cannot start with `{character}`. Put it in quotes.");
             return (Syntax, message);
         }
@@ -106,7 +108,7 @@ pub(super) fn explain(cause: &Cause) -> (ErrorKind, String) {
         Cause::BlockSequenceEntryNotAllowed | Cause::BlockEntryInFlowCollection => {
             (Syntax, "A list item cannot start here.")
         }
-        Cause::ExpectedFlowMappingSeparator => (Syntax, "Expected `,` or `}` here."),
+        Cause::ExpectedFlowMappingSeparator => (Syntax, EXPECTED_COMMA),
         Cause::ExpectedFlowSequenceSeparator => (Syntax, "Expected `,` or `]` here."),
         Cause::MisplacedFlowCollectionEnd => (Syntax, "This bracket closes nothing."),
         Cause::ExpectedNodeContent => (Syntax, "Expected a value here."),

@@ -1,4 +1,4 @@
-//! Strict JSON, which allows escapes, long keys and line breaks that YAML does not.
+//! JSON, which allows escapes, long keys and line breaks that YAML does not.
 //!
 //! Anything else is left to the YAML parser, which also words the errors.
 
@@ -68,7 +68,8 @@ impl<'a> Parser<'a> {
                 b'"' => self.string(builder)?,
                 _ => self.word(builder)?,
             }
-            while self.eat(b',').is_none() {
+            // A last comma is YAML's, and lets JSON with members left out be read here.
+            while self.eat(b',').is_none() || matches!(self.peek()?, b'}' | b']') {
                 self.eat(if builder.in_map() { b'}' } else { b']' })?;
                 builder.close(Some(self.at - 1)).ok()?;
                 if builder.depth() == 0 {

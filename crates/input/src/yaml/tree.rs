@@ -14,7 +14,9 @@ use crate::{Entry, Node, Origin, Value};
 /// What outlives a document.
 #[derive(Default)]
 pub(super) struct Shared {
-    alias_nodes: usize,
+    pub alias_nodes: usize,
+    /// Unlike aliases, merges copy, so they are paid for even by documents that then fail.
+    merged_entries: usize,
     /// Recent short strings by hash. Manifests repeat their keys, so most need no allocation.
     strings: Vec<Option<Arc<str>>>,
     /// The children of every open collection, innermost last.
@@ -102,6 +104,13 @@ impl<'a> Builder<'a> {
     /// Whether the innermost collection is a map.
     pub fn in_map(&self) -> bool {
         self.document.open.last().is_some_and(|open| open.is_map)
+    }
+
+    pub fn expects_key(&self) -> bool {
+        self.document
+            .open
+            .last()
+            .is_some_and(|open| open.is_map && open.key.is_none())
     }
 
     /// Ends the document, giving its root if that was completed.
@@ -276,9 +285,8 @@ impl<'a> Builder<'a> {
                 return Err(unsupported("`<<` takes a map or a list of maps.", map));
             };
             self.shared.entries.extend_from_slice(entries);
-            // Unlike an alias this copies, so it is paid for even if the document then fails.
-            self.shared.alias_nodes += entries.len();
-            if self.shared.alias_nodes > MAX_ALIAS_NODES {
+            self.shared.merged_entries += entries.len();
+            if self.shared.merged_entries > MAX_ALIAS_NODES {
                 let message = "YAML merges add more than the limit of 1 million nodes.";
                 return Err(Error {
                     kind: ErrorKind::TooManyAliases,

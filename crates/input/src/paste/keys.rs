@@ -1,0 +1,94 @@
+//! What a key says about the document around it.
+
+pub(super) const BLOCK_KEY: &str = "resource.customizations";
+
+/// Whether `key` is meant as a resource customization, even if misspelt.
+pub(super) fn is_setting(key: &str) -> bool {
+    starts_with_any_case(key, "resource.custom") || starts_with_any_case(key, "resources.custom")
+}
+
+/// Whether `key` is the script of an entry in the block form, or its `useOpenLibs`.
+pub(super) fn is_health_field(key: &str) -> bool {
+    starts_with_any_case(key, "health.lua")
+}
+
+/// Whether `key` is any field of an entry in the block form.
+pub(super) fn is_block_field(key: &str) -> bool {
+    is_health_field(key)
+        || matches!(
+            key,
+            "actions" | "ignoreDifferences" | "ignoreResourceUpdates" | "knownTypeFields"
+        )
+}
+
+/// Whether `text` may hold health checks in some carrier.
+pub(super) fn mentions_settings(text: &str) -> bool {
+    [
+        ".custom",
+        "health.lua",
+        "resourceHealthChecks",
+        "resourceCustomizations",
+        "check:",
+    ]
+    .iter()
+    .any(|marker| text.contains(marker))
+}
+
+pub(super) fn is_type(key: &str) -> bool {
+    matches!(key, "apiVersion" | "kind")
+}
+
+/// A bit of its own for each key that nearly every manifest has, and 0 for any other.
+pub(super) fn core_bit(key: &str) -> u8 {
+    match key {
+        "apiVersion" => API_VERSION,
+        "kind" => KIND,
+        "metadata" => METADATA,
+        "spec" => SPEC,
+        "status" => STATUS,
+        _ => 0,
+    }
+}
+
+pub(super) const API_VERSION: u8 = 1;
+pub(super) const KIND: u8 = 2;
+pub(super) const METADATA: u8 = 4;
+pub(super) const SPEC: u8 = 8;
+pub(super) const STATUS: u8 = 16;
+
+/// Whether these core keys can only be a manifest: `kind: bug` alone is not one.
+pub(super) fn make_manifest(bits: u8) -> bool {
+    bits.count_ones() >= 2 && bits != SPEC | STATUS
+}
+
+pub(super) fn is_core(key: &str) -> bool {
+    core_bit(key) != 0
+}
+
+/// Whether `key` stands at the top of some common kind of manifest.
+pub(super) fn is_top_level(key: &str) -> bool {
+    const KEYS: &str = "data stringData binaryData immutable type items rules subjects roleRef \
+        webhooks secrets operation parameters provisioner subsets endpoints resources patches \
+        patchesStrategicMerge configMapGenerator namespace";
+    is_core(key) || KEYS.split(' ').any(|known| known == key)
+}
+
+/// Whether `key` holds a map or a list in every manifest that has it.
+pub(super) fn holds_collection(key: &str) -> bool {
+    const KEYS: &str = "metadata spec status conditions labels annotations managedFields \
+        ownerReferences finalizers template selector containers containerStatuses volumes";
+    KEYS.split(' ').any(|known| known == key)
+}
+
+/// Whether `key` is spelt as Kubernetes spells fields, and not like a word of prose.
+pub(super) fn is_field_name(key: &str) -> bool {
+    key.starts_with(|first: char| first.is_ascii_lowercase())
+        && key
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
+}
+
+fn starts_with_any_case(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}

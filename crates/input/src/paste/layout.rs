@@ -1,0 +1,181 @@
+//! Follows YAML line by line, just far enough to tell structure from the text of a string.
+
+use super::excerpt::{is_blank, is_invisible, is_odd_space};
+use super::line::{self, Line};
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub value: LastValue,
+    /// The column of the key or dash that `value` belongs to.
+    pub column: usize,
+    /// The quote of a string that is still open.
+    quote: Option<u8>,
+    open_brackets: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum LastValue {
+    /// Nothing yet, so a collection may follow.
+    #[default]
+    Missing,
+    Plain,
+    /// A `|` or `>` block, with the indentation of its first line once that is known.
+    Block(Option<usize>),
+    /// A quoted string, brackets or a block that has ended.
+    Closed,
+}
+
+/// What is wrong with a line, outside its strings.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Damage {
+    pub template: bool,
+    pub odd_space: bool,
+}
+
+impl Layout {
+    /// Whether `line` is text of a block scalar.
+    pub fn takes_as_text(&mut self, line: &Line<'_>) -> bool {
+        match self.value {
+            LastValue::Block(Some(indent)) => line.indent >= indent,
+            LastValue::Block(None) if line.indent > self.column => {
+                // Blanks other than spaces are text, provided that spaces alone are deep enough.
+                let spaces = line.text.bytes().take_while(|&byte| byte == b' ').count();
+                self.value = LastValue::Block(Some(if spaces > self.column {
+                    spaces
+                } else {
+                    line.indent
+                }));
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a quoted string or a bracket continues on the next line.
+    pub fn is_open(&self) -> bool {
+        self.quote.is_some() || self.open_brackets > 0
+    }
+
+    pub fn is_in_quotes(&self) -> bool {
+        self.quote.is_some()
+    }
+
+    pub fn give_up_on_open(&mut self) {
+        (self.quote, self.open_brackets) = (None, 0);
+    }
+
+    /// Whether `line` is deep enough to continue an unquoted value.
+    pub fn continues_plain(&self, line: &Line<'_>) -> bool {
+        self.value == LastValue::Plain && line.indent > self.column
+    }
+
+    /// Moves past a line that is not text of a block scalar.
+    pub fn advance(&mut self, line: &Line<'_>) -> Damage {
+        if self.is_open() {
+            let odd_space = self.quote.is_none() && has_odd_indent(line);
+            return Damage {
+                template: self.advance_inline(line.body),
+                odd_space,
+            };
+        }
+        if self.continues_plain(line) && line.pair().is_none() {
+            return Damage::default();
+        }
+        let (mut rest, mut column) = (line.body, line.indent);
+        while let Some(item) = line::item(rest) {
+            self.column = column;
+            column += rest[..rest.len() - item.len()].chars().count();
+            rest = item;
+        }
+        if let Some((_, value)) = line::pair(rest) {
+            (self.column, rest) = (column, value);
+        }
+        // With no value, blanks at the end of the line are structure too.
+        let structure = if rest.is_empty() {
+            line.text
+        } else {
+            &line.text[..line.offset_of(rest) - line.start]
+        };
+        let odd_space = !structure.is_ascii() && has_odd_space_outside_key(structure);
+        while rest.starts_with(['&', '!']) {
+            rest = rest
+                .trim_start_matches(|c| !is_blank(c))
+                .trim_start_matches(is_blank);
+        }
+        self.value = match rest.as_bytes() {
+            [] | [b'#', ..] => LastValue::Missing,
+            [b'|' | b'>', header @ ..] => {
+                let stated = header.iter().take(2).find(|byte| byte.is_ascii_digit());
+                LastValue::Block(stated.map(|digit| self.column + usize::from(digit - b'0').max(1)))
+            }
+            [b'"' | b'\'' | b'[' | b'{', ..] => LastValue::Closed,
+            _ => LastValue::Plain,
+        };
+        let template = self.value == LastValue::Closed && self.advance_inline(rest);
+        let trails = self.value != LastValue::Plain
+            && self.quote.is_none()
+            && line.text[line.body_end() - line.start..].contains(is_odd_space);
+        Damage {
+            template,
+            odd_space: odd_space || trails,
+        }
+    }
+
+    /// Tracks quotes and brackets. True at a Go template marker outside quotes.
+    fn advance_inline(&mut self, text: &str) -> bool {
+        let bytes = text.as_bytes();
+        let (mut at, mut starts_value) = (0, true);
+        while let Some(&byte) = bytes.get(at) {
+            at += 1;
+            match (self.quote, byte) {
+                (Some(b'"'), b'\\') => at += 1,
+                (Some(quote), _) if quote == byte => self.quote = None,
+                (Some(_), _) | (None, b' ' | b'\t') => {}
+                (None, b'"' | b'\'') if starts_value => self.quote = Some(byte),
+                (None, b'#') if at == 1 || bytes[at - 2] == b' ' => break,
+                (None, b'{') if bytes.get(at) == Some(&b'{') => {
+                    self.give_up_on_open();
+                    return true;
+                }
+                (None, _) => {
+                    starts_value = matches!(byte, b'[' | b'{' | b',' | b':');
+                    self.open_brackets += usize::from(matches!(byte, b'[' | b'{'));
+                    self.open_brackets = self
+                        .open_brackets
+                        .saturating_sub(matches!(byte, b']' | b'}').into());
+                }
+            }
+        }
+        false
+    }
+}
+
+pub(super) fn has_odd_indent(line: &Line<'_>) -> bool {
+    !line.text[..line.at - line.start].is_ascii()
+}
+
+/// Whether a non-breaking or zero-width space stands before a key or after its colon.
+fn has_odd_space_outside_key(structure: &str) -> bool {
+    let is_punctuation = |character| is_blank(character) || matches!(character, '-' | ':');
+    let before = &structure[..structure.len() - structure.trim_start_matches(is_punctuation).len()];
+    let after = &structure[structure.trim_end_matches(is_punctuation).len()..];
+    [before, after]
+        .iter()
+        .any(|text| text.contains(|c| is_odd_space(c) || is_invisible(c)))
+}
+
+/// Whether a line is an action of a Go template, as opposed to Jira's `{{monospace}}`.
+pub(super) fn is_template_line(line: &Line<'_>) -> bool {
+    const ACTIONS: &str =
+        "if else end range with define block template include tpl toYaml printf required";
+    let Some(rest) = line.body.strip_prefix("{{") else {
+        return false;
+    };
+    let first_word = line::head(rest)
+        .trim_start()
+        .split([' ', '}'])
+        .next()
+        .unwrap_or_default();
+    first_word.starts_with(['-', '.', '$', '/'])
+        || ACTIONS.split(' ').any(|action| action == first_word)
+}

@@ -1,0 +1,146 @@
+//! Takes off what stands at the left of every line: quoting, diff signs, numbers or timestamps.
+
+use std::ops::Range;
+
+use super::excerpt::{Excerpt, is_blank};
+use super::line::Line;
+use super::scan::Scanner;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Margin {
+    Quote,
+    /// The border that k9s and similar programs draw.
+    Frame,
+    Numbers,
+    /// As in the log of a CI job.
+    Timestamps,
+    /// Added lines and their context.
+    Diff,
+    /// Added lines alone, with no header to say that this is a diff.
+    Additions,
+}
+
+impl Margin {
+    fn starting(line: &Line<'_>) -> Option<Self> {
+        Some(match line.body.chars().next()? {
+            '>' => Self::Quote,
+            '│' | '┃' => Self::Frame,
+            '+' if !line.body.starts_with("+++") => Self::Additions,
+            '0'..='9' if timestamp_length(line.body).is_some() => Self::Timestamps,
+            '0'..='9' => Self::Numbers,
+            _ => return None,
+        })
+    }
+
+    /// What is left of `line` without the margin, or `None` if it has no such margin.
+    fn content<'a>(self, line: &Line<'a>) -> Option<&'a str> {
+        let rest = &line.text[line.at - line.start..];
+        match self {
+            Self::Quote => rest.strip_prefix('>'),
+            Self::Frame => {
+                let inner = line.body.strip_prefix(['│', '┃'])?;
+                Some(
+                    inner
+                        .strip_suffix(['│', '┃'])
+                        .map_or(inner, |inner| inner.trim_end_matches(is_blank)),
+                )
+            }
+            Self::Numbers => {
+                let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+                let bar = after.trim_start_matches(' ').strip_prefix(['│', '|']);
+                let content = bar
+                    .or(after.strip_prefix(['\t', ':']))
+                    .or((after.is_empty() || after.starts_with(' ')).then_some(after));
+                content.filter(|_| after.len() < rest.len())
+            }
+            Self::Timestamps => Some(&rest[timestamp_length(rest)?..]),
+            Self::Diff => rest
+                .strip_prefix(['+', '-'])
+                .filter(|_| line.indent == 0)
+                .or(line.text.strip_prefix(is_blank)),
+            Self::Additions => rest.strip_prefix('+'),
+        }
+    }
+
+    fn repair(self) -> &'static str {
+        match self {
+            Self::Quote => "The `>` marks of quoting were removed.",
+            Self::Frame => "The frame around these lines was removed.",
+            Self::Numbers => "Line numbers were removed.",
+            Self::Timestamps => "The timestamps before these lines were removed.",
+            Self::Diff | Self::Additions => {
+                "This diff was read as its new version, with only the lines that it shows."
+            }
+        }
+    }
+}
+
+/// The length of a timestamp such as `2026-03-10T08:20:41.1234567Z` at the start of `text`.
+fn timestamp_length(text: &str) -> Option<usize> {
+    let length = text
+        .bytes()
+        .take_while(|byte| byte.is_ascii_digit() || b"-T:.Z+".contains(byte))
+        .count();
+    (length >= 19 && text.as_bytes()[10] == b'T').then_some(length)
+}
+
+impl Scanner<'_, '_> {
+    pub fn margin(&mut self, index: usize) -> Option<usize> {
+        let line = self.lines.get(index);
+        let opens_diff = line.body.starts_with("@@ ")
+            || (line.body == "```diff"
+                && self.lines.get(index + 1).text.starts_with([' ', '+', '-'])
+                && !self.lines.get(index + 1).body.starts_with("--- "));
+        let (margin, start) = if opens_diff {
+            (Margin::Diff, index + 1)
+        } else {
+            (Margin::starting(&line)?, index)
+        };
+        let lines = self.lines_with(margin, start);
+        // One line may well be a prompt, a bullet or a log entry.
+        let is_enough = lines.len() > 1 || (margin == Margin::Quote && line.body.contains('{'));
+        if !is_enough || index < self.tried.margin {
+            return None;
+        }
+        let mut inner = Excerpt::default();
+        for line in lines.clone().map(|index| self.lines.get(index)) {
+            if margin == Margin::Diff && line.text.starts_with('-') {
+                continue;
+            }
+            let content = margin.content(&line).unwrap_or(line.body);
+            let at = line.offset_of(content);
+            inner.copy(self.lines.source, at..at + content.len());
+            inner.text.push('\n');
+        }
+        self.scan_inner(&inner, margin.repair(), start);
+        Some(lines.end)
+    }
+
+    fn lines_with(&self, margin: Margin, start: usize) -> Range<usize> {
+        let number = |line: &Line<'_>| {
+            line.body
+                .split(|c: char| !c.is_ascii_digit())
+                .next()?
+                .parse::<u64>()
+                .ok()
+        };
+        let (mut index, mut end) = (start, start);
+        while index < self.lines.len() {
+            let line = self.lines.get(index);
+            let is_next_file = margin == Margin::Diff && line.text.starts_with("--- a/");
+            let counts_on = || {
+                index == start
+                    || number(&line)
+                        == number(&self.lines.get(end - 1)).map(|last| last.saturating_add(1))
+            };
+            if margin.content(&line).is_none()
+                || is_next_file
+                || (margin == Margin::Numbers && !counts_on())
+            {
+                break;
+            }
+            (end, index) = (index + 1, self.lines.after(index));
+        }
+        start..end
+    }
+}
