@@ -1,7 +1,7 @@
 //! Argo CD's bundled scripts, loaded one at a time: from beside the page as soon as one is needed,
 //! or from Argo CD's repository when the user asks.
 
-use healthtrace_report::{Outcome, Report};
+use healthtrace_report::{ARGO_CD_VERSION, Outcome, Report};
 use serde::{Deserialize, Serialize};
 
 /// What the site was built with.
@@ -21,6 +21,8 @@ pub struct SiteCatalog {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     pub site: Site,
+    /// What the field for a tag holds.
+    pub typed_tag: String,
     scripts: Vec<Script>,
 }
 
@@ -68,6 +70,7 @@ impl Catalog {
     pub fn new(site: Site) -> Self {
         Self {
             site,
+            typed_tag: format!("v{ARGO_CD_VERSION}"),
             scripts: Vec::new(),
         }
     }

@@ -77,6 +77,7 @@ pub enum Action {
     PointAt(u32),
     Move(Move),
     ToggleFold(usize),
+    TypeTag(String),
     /// A bundled script's key, and the tag if it comes from Argo CD's repository.
     StartDownload(String, Option<String>),
     FinishDownload(String, Download),
@@ -144,6 +145,7 @@ impl State {
                 Rc::make_mut(&mut self.outline).toggle(step);
                 self.focus = Focus::Step(step);
             }
+            Action::TypeTag(typed) => Rc::make_mut(&mut self.catalog).typed_tag = typed,
             Action::StartDownload(key, tag) => Rc::make_mut(&mut self.catalog).start(key, tag),
             Action::FinishDownload(key, download) => {
                 Rc::make_mut(&mut self.catalog).finish(&key, download);

@@ -1,7 +1,5 @@
 //! Stands in for the path while the bundled script that would run is not loaded.
 
-use healthtrace_report::ARGO_CD_VERSION;
-use std::rc::Rc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -9,22 +7,7 @@ use super::{Dispatch, aria, on_click};
 use crate::catalog::{self, Catalog, Progress};
 use crate::state::Action;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub script: String,
-    pub catalog: Rc<Catalog>,
-    pub dispatch: Dispatch,
-}
-
-#[component]
-pub fn Download(
-    Props {
-        script: key,
-        catalog,
-        dispatch,
-    }: &Props,
-) -> Html {
-    let typed = use_state(|| format!("v{ARGO_CD_VERSION}"));
+pub fn view(key: &str, catalog: &Catalog, dispatch: &Dispatch) -> Html {
     let progress = catalog.get(key).map(|script| &script.progress);
     let problem = match progress {
         Some(Progress::Failed(problem)) => {
@@ -33,7 +16,7 @@ pub fn Download(
         _ => None,
     };
     let start = {
-        let key = key.clone();
+        let key = key.to_owned();
         move |tag| Action::StartDownload(key.clone(), tag)
     };
     if catalog.site.catalog.is_some() {
@@ -50,7 +33,7 @@ pub fn Download(
         };
     }
 
-    let tag = catalog::tag(&typed);
+    let tag = catalog::tag(&catalog.typed_tag);
     let loading = progress == Some(&Progress::Loading);
     let request = match &tag {
         Some(tag) => html! {
@@ -68,10 +51,10 @@ pub fn Download(
             }
         }
     };
-    let value = (*typed).clone();
-    let oninput = move |event: InputEvent| {
-        typed.set(event.target_unchecked_into::<HtmlInputElement>().value())
-    };
+    let value = catalog.typed_tag.clone();
+    let oninput = dispatch.reform(|event: InputEvent| {
+        Action::TypeTag(event.target_unchecked_into::<HtmlInputElement>().value())
+    });
     html! {
         <form class="download" {onsubmit}>
             <p>{"Argo CD bundles a script for this kind, and this site has no copy of it."}</p>

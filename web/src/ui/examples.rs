@@ -14,61 +14,83 @@ pub struct Props {
     pub dispatch: Dispatch,
 }
 
-#[component]
-pub fn ExamplesMenu(Props { dispatch }: &Props) -> Html {
-    let open = use_state(|| false);
-    let (menu, button) = (use_node_ref(), use_node_ref());
-    let close = {
-        let (open, button) = (open.clone(), button.clone());
-        move || {
-            open.set(false);
-            button.cast::<HtmlElement>().map(|button| button.focus());
-        }
-    };
-    let entry = |title: &'static str, lesson: &'static str, example: Option<&'static Example>| {
-        let (close, dispatch) = (close.clone(), dispatch.clone());
-        let onclick = move |_| {
-            close();
-            dispatch.emit(Action::Load(
-                example.map(Example::draft).unwrap_or_default(),
-            ));
-        };
-        html! { <li><button {onclick}><strong>{title}</strong><span>{lesson}</span></button></li> }
-    };
-    let entries = open.then(|| {
-        let examples = EXAMPLES
-            .iter()
-            .map(|found| entry(found.title, found.lesson, Some(found)));
-        let blank = entry(
-            "Start empty",
-            "Clears both editors. Undo brings each text back.",
-            None,
-        );
-        html! { <ul>{for examples.chain([blank])}</ul> }
-    });
-    let onfocusout = {
-        let (open, menu) = (open.clone(), menu.clone());
-        move |event: FocusEvent| {
-            let next = event.related_target().map(JsCast::unchecked_into::<Node>);
-            if !menu.get().is_some_and(|menu| menu.contains(next.as_ref())) {
-                open.set(false);
+#[derive(Default)]
+pub struct ExamplesMenu {
+    open: bool,
+    menu: NodeRef,
+    button: NodeRef,
+}
+
+pub enum Message {
+    Toggle,
+    /// `None` starts empty.
+    Choose(Option<&'static Example>),
+    Key(KeyboardEvent),
+    FocusMoved(FocusEvent),
+}
+
+impl Component for ExamplesMenu {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        match message {
+            Message::Toggle => self.open = !self.open,
+            Message::Choose(example) => {
+                self.close();
+                let draft = example.map(Example::draft).unwrap_or_default();
+                context.props().dispatch.emit(Action::Load(draft));
+            }
+            Message::Key(event) if event.key() == "Escape" => self.close(),
+            Message::Key(_) => return false,
+            Message::FocusMoved(event) => {
+                let next = event.related_target().map(JsCast::unchecked_into::<Node>);
+                self.open &= self
+                    .menu
+                    .get()
+                    .is_some_and(|menu| menu.contains(next.as_ref()));
             }
         }
-    };
-    let onkeydown = move |event: KeyboardEvent| {
-        if event.key() == "Escape" {
-            close();
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let link = context.link();
+        let entry = |example: Option<&'static Example>| {
+            let blank = (
+                "Start empty",
+                "Clears both editors. Undo brings each text back.",
+            );
+            let (title, lesson) = example.map_or(blank, |found| (found.title, found.lesson));
+            let onclick = link.callback(move |_| Message::Choose(example));
+            html! { <li><button {onclick}><strong>{title}</strong><span>{lesson}</span></button></li> }
+        };
+        // Safari gives no focus to a clicked button, so the menu itself takes it.
+        html! {
+            <div class="menu" ref={&self.menu} tabindex="-1"
+                onfocusout={link.callback(Message::FocusMoved)} onkeydown={link.callback(Message::Key)}>
+                <button ref={&self.button} aria-expanded={aria(self.open)}
+                    onclick={link.callback(|_| Message::Toggle)}>
+                    {"Examples"}{icon("down")}
+                </button>
+                if self.open {
+                    <ul>{for EXAMPLES.iter().map(Some).chain([None]).map(entry)}</ul>
+                }
+            </div>
         }
-    };
-    let expanded = aria(*open);
-    // Safari gives no focus to a clicked button, so the menu itself takes it.
-    html! {
-        <div class="menu" ref={menu} tabindex="-1" {onfocusout} {onkeydown}>
-            <button ref={button} aria-expanded={expanded} onclick={move |_| open.set(!*open)}>
-                {"Examples"}{icon("down")}
-            </button>
-            {entries}
-        </div>
+    }
+}
+
+impl ExamplesMenu {
+    fn close(&mut self) {
+        self.open = false;
+        if let Some(button) = self.button.cast::<HtmlElement>() {
+            _ = button.focus();
+        }
     }
 }
 

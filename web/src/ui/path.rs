@@ -5,10 +5,9 @@ use std::rc::Rc;
 use healthtrace_report::{Operand, Origin, Outcome, Step, StepKind};
 use yew::prelude::*;
 
-use super::download::Download;
 use super::icon::icon;
 use super::list::List;
-use super::{Dispatch, aria, on_click};
+use super::{Dispatch, aria, download, on_click};
 use crate::outline::{Row, Shape};
 use crate::state::{Action, Focus, Move, State};
 use crate::{steps, wording};
@@ -20,9 +19,9 @@ pub fn view(state: &Rc<State>, dispatch: &Dispatch) -> Html {
         .map(|resource| (resource.outcome, &resource.check))
     {
         _ if count > 0 => tree(state, dispatch),
-        Some((Outcome::Unavailable, Some(check))) => html! {
-            <Download script={check.key.clone()} catalog={state.catalog.clone()} dispatch={dispatch.clone()} />
-        },
+        Some((Outcome::Unavailable, Some(check))) => {
+            download::view(&check.key, &state.catalog, dispatch)
+        }
         other => html! {
             <p class="empty">{match other {
                 Some((_, Some(check))) if check.origin == Origin::PendingDeletion => {
