@@ -70,7 +70,7 @@ scenario("a path of 20,000 steps draws only the rows in sight", async (app) => {
   await expectTexts(app.steps.last(), [/^4 return/]);
   await expectTexts(app.page.locator(".stepper"), [/^(20\d\d\d|19\d\d\d) steps/]);
   const tree = app.page.getByRole("tree");
-  await tree.evaluate((list) => list.scrollTo(0, 26 * 5000));
+  await tree.evaluate((list) => list.scrollTo(0, 24 * 5000));
   await app.page.locator("#step-5000").click();
   await expectTexts(app.page.locator(".stepper"), [/^5001 of/]);
   assert.ok((await app.steps.count()) < 100);

@@ -83,3 +83,11 @@ scenario("the verdict is in sight at 1280×720, and nothing else scrolls", async
   const size = () => [document.documentElement.scrollWidth, document.documentElement.scrollHeight];
   assert.deepEqual(await page.evaluate(size), [1280, 720]);
 });
+
+scenario("the example's script is not left to judge another kind unnoticed", async (app) => {
+  await app.paste("Resource", "apiVersion: v1\nkind: Service\nspec:\n  type: ClusterIP");
+  await expectTexts(app.page.getByRole("alert"), [/example's script is judging this Service/]);
+  await app.button("Clear the script").click();
+  await app.expectVerdict("Healthy");
+  await expectTexts(app.page.getByRole("alert"), []);
+});

@@ -25,7 +25,6 @@ states:
         name: shop-tls
       spec:
         secretName: shop-tls
-        dnsNames: [shop.example.com]
   - name: Issuing
     resource: |
       apiVersion: cert-manager.io/v1
@@ -34,7 +33,6 @@ states:
         name: shop-tls
       spec:
         secretName: shop-tls
-        dnsNames: [shop.example.com]
       status:
         conditions:
         - type: Issuing
@@ -49,7 +47,6 @@ states:
         name: shop-tls
       spec:
         secretName: shop-tls
-        dnsNames: [shop.example.com]
       status:
         conditions:
         - type: Issuing
@@ -67,7 +64,6 @@ states:
         name: shop-tls
       spec:
         secretName: shop-tls
-        dnsNames: [shop.example.com]
       status:
         conditions:
         - type: Ready

@@ -30,10 +30,27 @@ impl Example {
         )
     }
 
+    /// The example whose script is still in the draft, if it was not written for this kind.
+    pub fn left_over(draft: &Draft, kind: &str) -> Option<&'static Self> {
+        let line = format!("kind: {kind}");
+        let example = EXAMPLES
+            .iter()
+            .find(|example| example.has_script_of(draft))?;
+        let mut lines = example
+            .states
+            .iter()
+            .flat_map(|state| state.resource.lines());
+        (!lines.any(|found| found == line)).then_some(example)
+    }
+
+    fn has_script_of(&self, draft: &Draft) -> bool {
+        !self.script.is_empty() && self.script == *draft.script
+    }
+
     /// The example that a draft came from, as long as one of its texts is untouched.
     pub fn behind(draft: &Draft) -> Option<&'static Self> {
         EXAMPLES.iter().find(|example| {
-            (!example.script.is_empty() && example.script == *draft.script)
+            example.has_script_of(draft)
                 || example
                     .states
                     .iter()

@@ -6,6 +6,8 @@ use serde::Serialize;
 use crate::state::{Focus, Pane, State};
 use crate::{offsets, steps, wording};
 
+const MOST_LIT: usize = 100;
+
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Marks {
     /// In editor offsets.
@@ -95,13 +97,18 @@ impl Marks {
             Focus::Step(step) => vec![step],
             _ => state.readers(),
         };
-        for &index in focused.iter().rev() {
-            let step = &resource.path[index];
-            self.span(step.span, "focused");
-            self.reveal = Some(step.line);
-        }
         // A test in a loop is a reader many times over.
-        self.spans.dedup();
+        let mut lit = Vec::new();
+        for step in focused.iter().map(|&index| &resource.path[index]) {
+            if lit.len() < MOST_LIT && !lit.contains(&step.span) {
+                lit.push(step.span);
+                self.span(step.span, "focused");
+            }
+        }
+        self.reveal = focused
+            .first()
+            .map(|&index| resource.path[index].line)
+            .or(self.reveal);
         if let Focus::Step(step) = state.focus {
             for (_, operand) in steps::operands(&resource.path[step]) {
                 if operand.skipped {

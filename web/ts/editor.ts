@@ -158,7 +158,8 @@ export class Editor {
   #left(): void {
     if (this.#closed) return;
     this.#flush();
-    this.#listener.left();
+    // Going to another window, perhaps to copy a script, is not leaving.
+    if (this.#view.root.activeElement !== this.#view.contentDOM) this.#listener.left();
   }
 
   #cancelPause(): void {

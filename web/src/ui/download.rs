@@ -57,7 +57,7 @@ pub fn view(key: &str, catalog: &Catalog, dispatch: &Dispatch) -> Html {
     });
     html! {
         <form class="download" {onsubmit}>
-            <p>{"Argo CD bundles a script for this kind, and this site has no copy of it."}</p>
+            <p>{"This site holds none of Argo CD's scripts, but your browser can fetch this one."}</p>
             <div class="controls">
                 <label>
                     {"Argo CD tag"}

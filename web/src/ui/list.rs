@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::state::Move;
 
 /// In pixels, as `.row` in `styles/results.css` has it.
-const ROW_HEIGHT: usize = 26;
+const ROW_HEIGHT: usize = 24;
 /// Rows are added and removed this many at a time, and as many again are kept on either side.
 const BATCH: usize = 12;
 const PAGE: isize = 8;

@@ -37,7 +37,10 @@ pub fn view(state: &Rc<State>, dispatch: &Dispatch) -> Html {
         <section class="path">
             <div class="heading">
                 <h2>{"Path"}</h2>
-                {(count > 0).then(|| stepper(state, count, dispatch))}
+                if count > 0 {
+                    <span class="legend" aria-hidden="true">{"◆ decided the verdict"}</span>
+                    {stepper(state, count, dispatch)}
+                }
             </div>
             {body}
         </section>
@@ -121,7 +124,7 @@ fn row(state: &State, index: usize, readers: &[usize], dispatch: &Dispatch) -> H
             <span class="label">{label}</span>
             {result}
             <span class="evidence">{details}</span>
-            {step.decided.then(|| html! { <span class="tag">{"decided"}</span> })}
+
         </div>
     }
 }
