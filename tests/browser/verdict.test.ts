@@ -87,6 +87,8 @@ scenario("the verdict is in sight at 1280×720, and nothing else scrolls", async
 scenario("the example's script is not left to judge another kind unnoticed", async (app) => {
   await app.paste("Resource", "apiVersion: v1\nkind: Service\nspec:\n  type: ClusterIP");
   await expectTexts(app.page.getByRole("alert"), [/example's script is judging this Service/]);
+  await app.page.keyboard.type(" # still typing");
+  await app.editor("Resource").getByText("# still typing").waitFor();
   await app.button("Clear the script").click();
   await app.expectVerdict("Healthy");
   await expectTexts(app.page.getByRole("alert"), []);
