@@ -86,7 +86,7 @@ impl Loader<'_> {
         self.fit(key, fields, &shape::BLOCK_ENTRY)?;
         for name in shape::IGNORE_FIELDS {
             if let Some(rules) = shape::field(fields, name) {
-                self.fit_embedded(key, rules, &shape::IGNORE_RULES)?;
+                self.fit_embedded(&format!("{key}: {name}"), rules, &shape::IGNORE_RULES)?;
             }
         }
 
