@@ -4,12 +4,9 @@ use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-/// `$ARGOCD`, else `argocd` on `PATH`. Without one, says that `what` is skipped, or fails in CI.
+/// The `argocd` on `PATH`. Without one, says that `what` is skipped, or fails in CI.
 pub fn argocd_or_skip(what: &str) -> Option<PathBuf> {
-    let named = env::var_os("ARGOCD").filter(|path| !path.is_empty());
-    let found = named
-        .map(PathBuf::from)
-        .or_else(healthtrace_catalog::argocd_on_path);
+    let found = healthtrace_catalog::argocd_on_path();
     if found.is_none() {
         let is_ci = env::var("CI").is_ok_and(|value| value == "true");
         assert!(!is_ci, "CI needs an argocd executable for {what}");

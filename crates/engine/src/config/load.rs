@@ -50,11 +50,6 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn entry(&mut self, entry: &Entry) -> Result<(), Finding> {
         let key = &*entry.key;
-        // A fragment may be the block's content, quoted from a file that is not at hand.
-        if key == BLOCK_KEY && self.carrier == Carrier::Fragment && !entry.node.entries().is_empty()
-        {
-            return self.block(&entry.node);
-        }
         self.fit(key, &entry.node, &Shape::Scalar)?;
         match key {
             BLOCK_KEY => self.block(&self.embedded(key, &entry.node)?),

@@ -7,5 +7,16 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     explanation: "A manifest stops in the middle, and was read up to there. `status` comes last, so it \
         is the first thing lost.",
-    example: Example::NONE,
+    example: Example {
+        input: "\
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: demo
+status:
+  phase: Running
+  condi
+",
+        ..Example::NONE
+    },
 };

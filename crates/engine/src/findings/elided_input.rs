@@ -7,5 +7,17 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     explanation: "Lines of `...` mark parts of a manifest as left out. The rest was assessed, and the \
         verdict may differ if the check reads what is missing.",
-    example: Example::NONE,
+    example: Example {
+        input: "\
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: demo
+spec:
+  ...
+status:
+  phase: Running
+",
+        ..Example::NONE
+    },
 };

@@ -8,5 +8,15 @@ pub const RULE: Rule = Rule {
     explanation: "A manifest's nested keys all start in the first column, as happens in chat and mail. \
         Its structure cannot be recovered with certainty, so it is not assessed. Copy it again \
         inside a code block, or use `-o json`.",
-    example: Example::NONE,
+    example: Example {
+        input: "\
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+name: demo
+status:
+phase: Running
+",
+        ..Example::NONE
+    },
 };

@@ -7,5 +7,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     explanation: "A script holds curly quotes or a non-breaking space outside its strings and comments. \
         Editors for prose put these in, and Argo CD cannot compile them. Retype the character.",
-    example: Example::NONE,
+    example: Example {
+        script: "\
+return {status = “Healthy”}
+",
+        ..Example::WIDGET
+    },
 };
