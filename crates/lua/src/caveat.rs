@@ -1,0 +1,103 @@
+//! The places where Argo CD's Lua is not what it seems, or ours is not Argo CD's.
+
+/// Something that a run met and that its verdict may hang on.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Caveat {
+    /// True for a fault of gopher-lua that the run reproduced. False when Argo CD may do
+    /// something else than the run did.
+    pub mirrored: bool,
+    pub what: &'static str,
+    pub remedy: &'static str,
+}
+
+const fn quirk(what: &'static str, remedy: &'static str) -> Caveat {
+    Caveat {
+        mirrored: true,
+        what,
+        remedy,
+    }
+}
+
+const fn gap(what: &'static str, remedy: &'static str) -> Caveat {
+    Caveat {
+        mirrored: false,
+        what,
+        remedy,
+    }
+}
+
+const SPLIT: &str = "Split it into single assignments, with a temporary if needed.";
+
+pub static EAGER_ASSIGNMENT: Caveat = quirk(
+    "Argo CD's Lua writes each local of a multiple assignment at once, so later values see the new one: `a, b = b, a` does not swap.",
+    SPLIT,
+);
+pub static MISPLACED_VALUE: Caveat = quirk(
+    "When a multiple assignment stores a local in a field, Argo CD's Lua gives the variables before it the wrong values.",
+    SPLIT,
+);
+pub static KEPT_OLD_VALUE: Caveat = quirk(
+    "When the left side of `and` is nil or false, Argo CD's Lua skips the assignment to an existing local, which keeps its old value.",
+    "End the expression with `or nil` or `or false`, or declare a new local.",
+);
+pub static EARLY_WRITE: Caveat = quirk(
+    "Argo CD's Lua writes the value of this `or` to the local being assigned before the rest of the expression has used it.",
+    "Assign to a new local.",
+);
+pub static DETACHED_VARIABLE: Caveat = quirk(
+    "After a `goto`, or an error caught by `pcall`, Argo CD's Lua gives inner functions their own copy of each local. This one was changed on the other side, and the change is not seen here.",
+    "Keep the shared value in a table field or a global.",
+);
+pub static SPILLED_NIL: Caveat = quirk(
+    "Argo CD's Lua merges this nil with the one just before, and also clears the locals declared between the two.",
+    "Reorder the statements, or use `false` instead of `nil`.",
+);
+pub static EXTRA_ITEM: Caveat = quirk(
+    "When a table with list items ends in `key = call()`, Argo CD's Lua also appends that value to the list.",
+    "Put parentheses around the call.",
+);
+pub static OVERWRITTEN_PARAMETER: Caveat = quirk(
+    "Argo CD's Lua overwrites the last parameter with the function being called before it evaluates the arguments.",
+    "Assign the call to a new local.",
+);
+
+pub static OVERWRITTEN_LOCALS: Caveat = gap(
+    "Assigning this call to the last parameter makes Argo CD's Lua overwrite the function's other locals.",
+    "Assign the call to a new local.",
+);
+pub static SKIPPED_NIL: Caveat = gap(
+    "Argo CD's Lua merges this nil into the branch or statement before it, so the variable can hold a leftover value instead.",
+    "Use `false` instead of `nil`, or put another statement in between.",
+);
+pub static UNSET_ITERATOR_STATE: Caveat = gap(
+    "Argo CD's Lua starts this loop from a leftover value instead of nil, and may skip entries or fail.",
+    "Use `pairs(t)`, or write the third value: `next, t, nil`.",
+);
+pub static REPEATED_BATCH: Caveat = gap(
+    "Argo CD's Lua overwrites earlier items when a field or a call follows a multiple of 50 list items.",
+    "Move the field first, or add the rest after the constructor.",
+);
+pub static UNCLOSED_VARIABLE: Caveat = gap(
+    "This `break` leaves a block whose local an inner function uses. In Argo CD's Lua that function then sees whichever local is declared next.",
+    "Declare the local before the loop.",
+);
+pub static YIELD_ACROSS_CALL: Caveat = gap(
+    "Yielding from inside `pcall`, a metamethod, an iterator or a callback corrupts the coroutine in Argo CD's Lua.",
+    "Yield only from plain function calls.",
+);
+pub static OUTSIDE_WORLD: Caveat = gap(
+    "In Argo CD this reaches the controller's files, processes or environment. healthtrace has none, and answers as if nothing were there.",
+    "Base the check on `obj` alone.",
+);
+pub static UNPREDICTABLE: Caveat = gap(
+    "This gives another value on every run in Argo CD. healthtrace uses a fixed sequence.",
+    "Base the check on `obj` and `os.time()` alone.",
+);
+pub static ADDRESS: Caveat = gap(
+    "The text shows a memory address or Go's internals, which differ in Argo CD.",
+    "Use a string or a number here, not a table or a function.",
+);
+pub static UNSUPPORTED: Caveat = gap(
+    "healthtrace does not imitate this function, so it stopped here and has no verdict.",
+    "Ask Argo CD itself: argocd admin settings resource-overrides health.",
+);

@@ -1,0 +1,191 @@
+//! One run from start to end: a fresh heap, the object, and the executor kept within budget.
+
+use std::sync::Arc;
+
+use gc_arena::lock::RefLock;
+use gc_arena::{DynamicRoot, Gc, Rootable};
+use piccolo::{Context, Error, Executor, Fuel, Lua, Variadic};
+
+use super::bridge::operator;
+use super::context::{Handle, Machine, State};
+use super::{CallStack, Code, Halt, Table, Traced, Val, invoker, result};
+use crate::limits::MEMORY_BYTES;
+use crate::program::Program;
+use crate::trace::{Decision, FieldId, Origin, Recorder, StepKind};
+use crate::{Datum, Ending, Item, Limit, Options, Run, caveat, library};
+
+/// piccolo's fuel between chances to collect garbage.
+const SLICE: i32 = 20_000;
+/// Bytes of heap that a forced collection goes through for one unit of fuel.
+const COLLECTED_PER_FUEL: usize = 32;
+
+type Root = DynamicRoot<Rootable![Handle<'_>]>;
+
+pub(crate) fn run(program: &Arc<Program>, object: &[Item], options: Options) -> Run {
+    let mut lua = Lua::empty();
+    let (root, executor) = lua.enter(|ctx| {
+        let (handle, executor) = start(ctx, program, object, options);
+        let root: Root = ctx
+            .registry()
+            .roots()
+            .stash::<Rootable![Handle<'_>]>(&ctx, handle);
+        (root, ctx.stash(executor))
+    });
+    let mut collected = false;
+    loop {
+        let (run, over_budget) = lua.enter(|ctx| {
+            let (handle, executor) = (*ctx.registry().roots().fetch(&root), ctx.fetch(&executor));
+            let is_over_budget =
+                || ctx.metrics().total_allocation() > handle.borrow().state.memory_ceiling;
+            if collected {
+                let halt = is_over_budget().then_some(Halt::Limit(Limit::Memory));
+                let state = &mut handle.borrow_mut(&ctx).state;
+                state.fuel = state
+                    .fuel
+                    .saturating_sub((ctx.metrics().total_allocation() / COLLECTED_PER_FUEL) as u64);
+                state.halt = halt;
+            }
+            let is_halted = || handle.borrow().state.halt.is_some();
+            let has_ended =
+                is_halted() || executor.step(ctx, &mut Fuel::with(SLICE)) || is_halted();
+            (
+                has_ended.then(|| finish(ctx, handle, executor, program, options)),
+                is_over_budget(),
+            )
+        });
+        if let Some(run) = run {
+            return run;
+        }
+        collected = over_budget;
+        if over_budget {
+            // The first only completes a cycle that may have begun while the garbage was in use.
+            lua.gc_collect();
+            lua.gc_collect();
+        }
+    }
+}
+
+fn start<'gc>(
+    ctx: Context<'gc>,
+    program: &Arc<Program>,
+    object: &[Item],
+    options: Options,
+) -> (Handle<'gc>, Executor<'gc>) {
+    let [globals, loaded, loaders] = [1, 2, 3].map(|id| Table::new(&ctx, id));
+    let state = State {
+        recorder: Recorder::new(program, object.len(), options.traced),
+        decision: Decision::default(),
+        fuel: options.fuel,
+        memory_ceiling: 0,
+        halt: None,
+        panic_traceback: None,
+        last_id: loaders.id(),
+        now: options.now,
+        random: 0,
+    };
+    let machine = Machine {
+        calls: CallStack::default(),
+        main: None,
+        globals,
+        default_environment: globals,
+        loaded,
+        loaders,
+        type_metatables: Default::default(),
+        coroutines: Vec::new(),
+        scratch: Vec::new(),
+        state,
+    };
+    let handle = Gc::new(&ctx, RefLock::new(machine));
+    let vm = &mut *handle.borrow_mut(&ctx);
+    library::open(&ctx, vm, options.open_libs);
+    let obj = build_object(ctx, vm, object);
+    globals.set_named(&ctx, "obj", obj);
+    let code = Code::load(&ctx, program.clone(), operator(&ctx, handle), true);
+    vm.main = Some(code);
+    let script = Traced::from(vm.chunk_function(&ctx, code)).encode(&ctx);
+    vm.state.memory_ceiling = ctx.metrics().total_allocation() + MEMORY_BYTES;
+    (
+        handle,
+        Executor::start(ctx, invoker(&ctx, handle).into(), script),
+    )
+}
+
+fn build_object<'gc>(ctx: Context<'gc>, vm: &mut Machine<'gc>, object: &[Item]) -> Val<'gc> {
+    let string = |text: &str| Val::String(piccolo::String::from_slice(&ctx, text));
+    let mut values: Vec<Val> = Vec::with_capacity(object.len());
+    for (field, item) in (0..).map(FieldId).zip(object) {
+        let val = match item.value {
+            Datum::Bool(flag) => Val::Bool(flag),
+            Datum::Number(number) => Val::Number(number),
+            Datum::String(text) => string(text),
+            Datum::Table => {
+                let table = vm.new_table(&ctx);
+                table.change(&ctx, |contents| contents.field = Some(field));
+                Val::Table(table)
+            }
+        };
+        if let Some(Val::Table(parent)) = values.get(item.parent.0 as usize) {
+            let key = item
+                .key
+                .map_or_else(|| Val::Number((parent.len() + 1).into()), string);
+            let origin = if vm.state.recorder.enabled {
+                Origin::of(field)
+            } else {
+                Origin::default()
+            };
+            parent.set(&ctx, key, Traced { val, origin });
+        }
+        values.push(val);
+    }
+    values.first().copied().unwrap_or_default()
+}
+
+fn finish<'gc>(
+    ctx: Context<'gc>,
+    handle: Handle<'gc>,
+    executor: Executor<'gc>,
+    program: &Program,
+    options: Options,
+) -> Run {
+    let vm = &mut *handle.borrow_mut(&ctx);
+    let ending = match vm.state.halt {
+        Some(halt) => {
+            vm.state.decision = Decision::default();
+            vm.record(StepKind::Stop, vm.calls.anchor(), Vec::new());
+            match halt {
+                Halt::Limit(limit) => Ending::Limit(limit),
+                Halt::Unsupported => Ending::Unsupported,
+            }
+        }
+        None => match executor.take_result::<Variadic<Vec<piccolo::Value>>>(ctx) {
+            Ok(Ok(values)) => {
+                let last = values
+                    .last()
+                    .map_or(Val::Nil, |value| Traced::decode(*value).val);
+                result::decode(last, &mut vm.state.decision)
+            }
+            Ok(Err(Error::Lua(thrown))) => failure(vm, Traced::decode(thrown.0).val),
+            // piccolo has no errors of its own for the few instructions that it is given.
+            Ok(Err(Error::Runtime(_))) | Err(_) => {
+                vm.caveat(&caveat::UNSUPPORTED);
+                Ending::Unsupported
+            }
+        },
+    };
+    Run {
+        ending,
+        trace: vm.state.recorder.finish(program, vm.state.decision),
+        fuel_used: options.fuel - vm.state.fuel,
+    }
+}
+
+fn failure<'gc>(vm: &mut Machine<'gc>, thrown: Val<'gc>) -> Ending {
+    if thrown.shows_address() {
+        vm.caveat(&caveat::ADDRESS);
+    }
+    let mut message = healthtrace_go::text::to_valid_utf8(&thrown.to_text());
+    if let Some(traceback) = &vm.state.panic_traceback {
+        message = format!("{message}\n{traceback}");
+    }
+    Ending::Failed(message)
+}

@@ -1,0 +1,31 @@
+//! gopher-lua's values and operations, as callbacks that piccolo's executor drives.
+
+mod array;
+mod bridge;
+mod call;
+mod context;
+mod driver;
+mod fault;
+mod frame;
+mod function;
+mod index;
+mod observe;
+mod operate;
+mod operator;
+mod result;
+mod table;
+mod value;
+
+pub(crate) use bridge::{Next, Poll, Task, invoker};
+pub(crate) use context::{Charge, Cx, Machine};
+pub(crate) use driver::run;
+pub(crate) use fault::{Fallible, Fault, Halt};
+pub(crate) use frame::CallStack;
+pub(crate) use function::{Body, Code, Coroutine, CoroutineState, Function, Native};
+pub(crate) use index::Lookup;
+pub(crate) use operator::Comparison;
+pub(crate) use table::{Table, array_position};
+pub(crate) use value::{Payload, Traced, Type, Userdata, Val};
+
+/// What an operation or a library function comes to.
+pub(crate) type Outcome<'gc> = Fallible<'gc, Next<'gc>>;
