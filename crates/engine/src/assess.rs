@@ -56,9 +56,9 @@ pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64) -> Assessment 
 impl Assessment {
     fn take(&mut self, run: Run, text: Text) {
         let resource = &mut self.resource;
-        resource.outcome = run.outcome;
-        resource.status = Some(run.status);
-        resource.message = Some(run.message);
+        resource.outcome = run.verdict.outcome;
+        resource.status = Some(run.verdict.status);
+        resource.message = Some(run.verdict.message);
         resource.why = run.why;
         resource.path = run.path;
         resource.fields = run.fields;

@@ -16,7 +16,6 @@ mod glob;
 pub mod limits;
 mod manifest;
 mod plan;
-#[path = "no_runner.rs"]
 mod run;
 mod text;
 

@@ -79,8 +79,8 @@ fn bind(name: &str, input: &Path, mode: Mode, level: &str) -> Result<PathBuf> {
             let mut optimiser = node::tool("wasm-opt")?;
             optimiser.args([level, "--strip-debug", "--strip-producers"]);
             // Inlining large functions saves a few bytes, and costs more than that once gzipped.
-        optimiser.args(["--one-caller-inline-max-function-size", "20"]);
-        shell::run(optimiser.arg(&module).arg("-o").arg(&module))
+            optimiser.args(["--one-caller-inline-max-function-size", "20"]);
+            shell::run(optimiser.arg(&module).arg("-o").arg(&module))
         },
     )?;
     Ok(module)

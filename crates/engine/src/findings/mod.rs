@@ -9,15 +9,20 @@ pub mod binary_input;
 pub mod cut_short;
 pub mod describe_output;
 pub mod elided_input;
+pub mod interpreter_quirk;
 pub mod invalid_config;
 pub mod invalid_key;
+pub mod limit;
 pub mod lost_indentation;
 pub mod lua_character;
+pub mod lua_syntax;
+pub mod map_order;
 pub mod misplaced_setting;
 pub mod mistyped_field;
 pub mod no_catalog;
 pub mod no_resource;
 pub mod not_a_resource;
+pub mod not_mirrored;
 pub mod nothing_found;
 pub mod repaired_input;
 pub mod shadowed_check;
@@ -41,15 +46,20 @@ pub const RULES: &[&Rule] = &[
     &cut_short::RULE,
     &describe_output::RULE,
     &elided_input::RULE,
+    &interpreter_quirk::RULE,
     &invalid_config::RULE,
     &invalid_key::RULE,
+    &limit::RULE,
     &lost_indentation::RULE,
     &lua_character::RULE,
+    &lua_syntax::RULE,
+    &map_order::RULE,
     &misplaced_setting::RULE,
     &mistyped_field::RULE,
     &no_catalog::RULE,
     &no_resource::RULE,
     &not_a_resource::RULE,
+    &not_mirrored::RULE,
     &nothing_found::RULE,
     &repaired_input::RULE,
     &shadowed_check::RULE,

@@ -74,15 +74,13 @@ fn callback<'gc>(
         let frames = cx.vm.calls.frames.len();
         let next = operation(cx)?;
         let cause = cx.cause;
-        // A library function's frame stays until its task is done.
-        let pushed_frame = cx.vm.calls.frames.len() > frames;
         let then = |task| {
             BoxSequence::new(
                 &ctx,
                 Continuation {
                     handle,
                     task,
-                    pushed_frame,
+                    frames,
                     cause,
                 },
             )
@@ -154,7 +152,8 @@ fn enter<'gc, T>(
 struct Continuation<'gc> {
     handle: Handle<'gc>,
     task: Box<dyn Task<'gc> + 'gc>,
-    pushed_frame: bool,
+    /// How many there were before. A library function's own stays until its task is done.
+    frames: usize,
     #[collect(require_static)]
     cause: Cause,
 }
@@ -175,8 +174,8 @@ impl<'gc> Continuation<'gc> {
                 self.task.resume(cx)?
             };
             self.cause = cx.cause;
-            if matches!(poll, Poll::Done) && self.pushed_frame {
-                cx.vm.calls.pop();
+            if matches!(poll, Poll::Done) {
+                cx.vm.calls.unwind(self.frames);
             }
             Ok(poll)
         })?;

@@ -1,0 +1,225 @@
+//! Runs one script on one resource, and puts its trace in the report's terms.
+
+mod object;
+mod path;
+mod show;
+mod verdict;
+mod why;
+
+use std::sync::Arc;
+
+use healthtrace_input::Node;
+use healthtrace_lua::syntax::CompileError;
+use healthtrace_lua::trace::Branch;
+use healthtrace_lua::{self as lua, Ending, limits};
+use healthtrace_report::{Field, Finding, Lines, Location, Place, Span, Step, StepKind};
+
+use self::object::{Object, Order};
+pub use self::show::quoted;
+pub use self::verdict::Verdict;
+use crate::findings::{interpreter_quirk, limit, lua_syntax, map_order, not_mirrored};
+
+/// What trying other orders of the resource's maps may cost, in fuel.
+const REORDERING_BUDGET: u64 = 4_000_000;
+const FUEL_PER_FIELD: u64 = 4;
+const MAX_REORDERINGS: u64 = 8;
+
+pub struct Script {
+    source: Arc<str>,
+    compiled: Result<lua::Script, Box<CompileError>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub open_libs: bool,
+    pub now: i64,
+}
+
+pub struct Run {
+    pub verdict: Verdict,
+    pub why: String,
+    pub path: Vec<Step>,
+    pub fields: Vec<Field>,
+    pub lines: Lines,
+    pub findings: Vec<Finding>,
+}
+
+impl Script {
+    /// A script that does not compile fails each time that it runs, as in Argo CD.
+    pub fn compile(source: Arc<str>) -> Self {
+        Self {
+            compiled: lua::Script::compile(&source),
+            source,
+        }
+    }
+
+    pub fn run(&self, resource: &Node, options: Options) -> Run {
+        let script = match &self.compiled {
+            Ok(script) => script,
+            Err(error) => return self.not_compiled(error),
+        };
+        let object = Object::new(resource, Order::Sorted);
+        let lua::Run {
+            ending,
+            trace,
+            fuel_used,
+        } = script.run(&object.items, options.for_lua(true, limits::FUEL));
+        let path = path::steps(&self.source, &object, &trace, &ending);
+        let last = path
+            .last()
+            .map(|step| script_location(step.line, step.span))
+            .unwrap_or_default();
+        let verdict = Verdict::of(&ending, last.line);
+        let fields = object.fields(&trace);
+
+        let mut findings = Vec::new();
+        if let Ending::Limit(reached) = ending {
+            findings.push(limit::finding(reached, last));
+        } else if trace.depends_on_map_order {
+            let other = other_verdict(
+                script,
+                resource,
+                options,
+                &verdict,
+                fuel_used + FUEL_PER_FIELD * object.items.len() as u64,
+            );
+            findings.extend(other.map(|other| map_order::finding(&verdict, &other, &path)));
+        }
+        for met in &trace.caveats {
+            let word = if met.caveat.mirrored {
+                interpreter_quirk::finding
+            } else {
+                not_mirrored::finding
+            };
+            findings.push(word(
+                met.caveat,
+                script_location(met.line, span(&self.source, met.span)),
+            ));
+        }
+        let lines = Lines {
+            taken: lines_of(&trace.branches, |branch| branch.times_true > 0),
+            not_taken: lines_of(&trace.branches, |branch| branch.times_false > 0),
+            unreached: trace.unreached_lines,
+        };
+        Run {
+            why: why::sentence(&ending, &verdict, &path, &fields),
+            verdict,
+            path,
+            fields,
+            lines,
+            findings,
+        }
+    }
+
+    fn not_compiled(&self, error: &CompileError) -> Run {
+        let (verdict, finding) = match error {
+            CompileError::Syntax(error) => {
+                let at = script_location(error.line, span(&self.source, error.span));
+                (
+                    Verdict::error(healthtrace_go::text::to_valid_utf8(&error.message)),
+                    lua_syntax::finding(error, at),
+                )
+            }
+            CompileError::Limit {
+                limit: reached,
+                line,
+                span: at,
+            } => {
+                let at = script_location(*line, span(&self.source, *at));
+                (
+                    Verdict::of(&Ending::Limit(*reached), *line),
+                    limit::finding(*reached, at),
+                )
+            }
+        };
+        let at = &finding.locations[0];
+        let step = Step {
+            label: Some(verdict.message.trim_end().to_owned()),
+            decided: true,
+            ..path::step(StepKind::Error, &self.source, at.line, at.span)
+        };
+        Run {
+            verdict,
+            why: finding.message.clone(),
+            path: vec![step],
+            fields: Vec::new(),
+            lines: Lines::default(),
+            findings: vec![finding],
+        }
+    }
+}
+
+impl Options {
+    fn for_lua(self, traced: bool, fuel: u64) -> lua::Options {
+        lua::Options {
+            open_libs: self.open_libs,
+            now: self.now,
+            traced,
+            fuel,
+        }
+    }
+}
+
+/// A verdict that Argo CD could also give, since it visits maps in random order. `cost` is that of
+/// one run.
+fn other_verdict(
+    script: &lua::Script,
+    resource: &Node,
+    options: Options,
+    given: &Verdict,
+    cost: u64,
+) -> Option<Verdict> {
+    let tries = (REORDERING_BUDGET / cost.max(1)).clamp(1, MAX_REORDERINGS);
+    let fuel = (2 * cost).clamp(REORDERING_BUDGET / tries, limits::FUEL);
+    let orders = (0..tries as usize).map(|turn| {
+        if turn == 0 {
+            Order::Reversed
+        } else {
+            Order::Rotated(turn)
+        }
+    });
+    let endings = orders.map(|order| {
+        script
+            .run(
+                &Object::new(resource, order).items,
+                options.for_lua(false, fuel),
+            )
+            .ending
+    });
+    let finished = endings.filter(|ending| !matches!(ending, Ending::Limit(_)));
+    let others = finished
+        .map(|ending| Verdict::of(&ending, 0))
+        .filter(|other| other != given);
+    // Another status matters more than another message.
+    others.min_by_key(|other| other.status == given.status)
+}
+
+fn lines_of(branches: &[Branch], wanted: fn(&Branch) -> bool) -> Vec<u32> {
+    let lines: std::collections::BTreeSet<u32> = branches
+        .iter()
+        .filter(|branch| wanted(branch))
+        .map(|branch| branch.line)
+        .collect();
+    lines.into_iter().collect()
+}
+
+fn script_location(line: u32, span: Span) -> Location {
+    Location {
+        place: Place::Script,
+        file: String::new(),
+        line: line.max(1),
+        span,
+    }
+}
+
+/// Lua counts in bytes, and can point at part of a character.
+fn span(source: &str, span: lua::syntax::Span) -> Span {
+    let (mut start, mut end) = (span.start as usize, span.end as usize);
+    while !source.is_char_boundary(start) && start > 0 {
+        start -= 1;
+    }
+    while !source.is_char_boundary(end) && end < source.len() {
+        end += 1;
+    }
+    Span::from(start..end)
+}
