@@ -15,8 +15,7 @@ metadata:
   name: demo
 status:
   phase: Running
-  condi
-",
+  condi",
         ..Example::NONE
     },
 };
