@@ -93,3 +93,14 @@ scenario("the example's script is not left to judge another kind unnoticed", asy
   await app.expectVerdict("Healthy");
   await expectTexts(app.page.getByRole("alert"), []);
 });
+
+scenario("a pasted argocd-cm entry is shown, and said to outrank the script", async (app) => {
+  const lua = 'return { status = "Suspended" }';
+  const key = "resource.customizations.health.example.com_Widget";
+  const config = `kind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata:\n  ${key}: |-\n    ${lua}\n`;
+  await app.paste("Resource", `apiVersion: v1\n${config}---\n${widget()}`);
+  await app.expectVerdict("Suspended");
+  await expectTexts(app.page.getByRole("alert"), [/example.com\/Widget comes first/]);
+  await app.button("Clear the script").click();
+  await app.expectText("Health script", lua);
+});

@@ -30,17 +30,17 @@ impl Example {
         )
     }
 
-    /// The example whose script is still in the draft, if it was not written for this kind.
-    pub fn left_over(draft: &Draft, kind: &str) -> Option<&'static Self> {
+    /// Whether the draft still has an example's script, and that was not written for this kind.
+    pub fn is_left_over(draft: &Draft, kind: &str) -> bool {
         let line = format!("kind: {kind}");
-        let example = EXAMPLES
+        let mut examples = EXAMPLES
             .iter()
-            .find(|example| example.has_script_of(draft))?;
-        let mut lines = example
-            .states
-            .iter()
-            .flat_map(|state| state.resource.lines());
-        (!lines.any(|found| found == line)).then_some(example)
+            .filter(|example| example.has_script_of(draft))
+            .peekable();
+        examples.peek().is_some()
+            && !examples
+                .flat_map(|example| example.states)
+                .any(|state| state.resource.lines().any(|found| found == line))
     }
 
     fn has_script_of(&self, draft: &Draft) -> bool {

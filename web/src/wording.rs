@@ -3,6 +3,8 @@
 use healthtrace_report::{Check, Field, Operand, Origin, Outcome, Resource, Status};
 
 use crate::catalog::Catalog;
+use crate::examples::Example;
+use crate::state::State;
 
 /// A verdict in a word, and the name of its colour and icon.
 pub fn verdict(resource: &Resource) -> (&'static str, &'static str) {
@@ -49,6 +51,23 @@ fn origin(origin: Origin, key: &str) -> String {
         Origin::Config => format!("the argocd-cm entry {key}"),
         Origin::Bundled => "Argo CD's bundled script".into(),
         Origin::BuiltIn => "Argo CD's built-in check".into(),
+    }
+}
+
+/// Set when the script in the editor is likely to mislead about the verdict.
+pub fn script_warning(state: &State) -> Option<String> {
+    let (kind, check) = (&state.resource()?.kind, state.check()?);
+    match check.origin {
+        Origin::Config if !state.draft.script.is_empty() => Some(format!(
+            "Your script is not judging this {kind}: the pasted entry {} comes first. Edit that \
+             entry, or remove it.",
+            check.key
+        )),
+        // A newcomer pastes over the example's resource, and takes the verdict for Argo CD's.
+        Origin::Script if state.shows_check() && Example::is_left_over(&state.draft, kind) => Some(
+            format!("The example's script is judging this {kind}, which it was not written for."),
+        ),
+        _ => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use healthtrace_report::Origin;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
@@ -13,7 +14,14 @@ use crate::state::{Action, MAX_INPUT_BYTES, Pane, State, too_large};
 pub fn script(state: &Rc<State>, dispatch: &Dispatch) -> Html {
     let open = state.open_libs();
     let source = if state.borrowed_script().is_some() {
-        html! { <span class="aside">{"What Argo CD runs. Edit it to try a change."}</span> }
+        let pasted = state
+            .check()
+            .is_some_and(|check| check.origin == Origin::Config);
+        let text = match pasted {
+            true => "From the pasted configuration. Edit it there.",
+            false => "What Argo CD runs. Edit it to try a change.",
+        };
+        html! { <span class="aside">{text}</span> }
     } else if state.draft.script.is_empty() {
         Html::default()
     } else {
