@@ -36,7 +36,9 @@ impl Origin {
         origin.push(0, start..start, line);
         for (at, character) in node.as_str().unwrap_or_default().char_indices() {
             let wanted = &value[at..at + character.len_utf8()];
-            if character.is_ascii_whitespace() && source.get(next) != Some(&b' ') {
+            if character.is_ascii_whitespace()
+                && (character != ' ' || source.get(next) != Some(&b' '))
+            {
                 continue;
             }
             let Some(gap) = distance_to(wanted, &source[next..]) else {
@@ -48,6 +50,10 @@ impl Origin {
             line += line_breaks(&source[next..next + gap]);
             next += gap + wanted.len();
             origin.push(at, start + next - wanted.len()..start + next, line);
+            // Each level of escaping doubles a backslash, and the copies start no escape.
+            while character == '\\' && source.get(next) == Some(&b'\\') {
+                next += 1;
+            }
         }
         origin
     }
@@ -151,7 +157,7 @@ impl Origin {
 /// A letter or digit may be any way off. Anything else may have been written as an escape, so it
 /// is looked for only up to the next word.
 fn distance_to(wanted: &[u8], source: &[u8]) -> Option<usize> {
-    const MOST_PUNCTUATION_SKIPPED: usize = 256;
+    const MOST_PUNCTUATION_SKIPPED: usize = 96;
     let is_word = wanted[0].is_ascii_alphanumeric();
     let mut at = 0;
     while at < source.len() && (is_word || at < MOST_PUNCTUATION_SKIPPED) {
@@ -159,7 +165,7 @@ fn distance_to(wanted: &[u8], source: &[u8]) -> Option<usize> {
             _ if source[at..].starts_with(wanted) => return Some(at),
             [b'\\', b'n' | b't' | b'r', ..] => at += 2,
             [b'\\', b'u', _, _, _, _, ..] if is_word => at += 6,
-            [byte, ..] if !is_word && (byte.is_ascii_alphanumeric() || wanted == b" ") => break,
+            [byte, ..] if !is_word && byte.is_ascii_alphanumeric() => break,
             _ => at += 1,
         }
     }

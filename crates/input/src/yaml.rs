@@ -22,6 +22,8 @@ use tree::Builder;
 pub const MAX_DEPTH: usize = 500;
 /// How many nodes aliases may add to one text.
 pub const MAX_ALIAS_NODES: usize = 1_000_000;
+/// How many bytes of strings aliases may add to one text.
+pub const MAX_ALIAS_BYTES: usize = 64 << 20;
 
 /// Every document of `text`, in order. Those with nothing but comments are left out.
 pub fn documents(text: &str) -> Vec<Result<Node, Error>> {
@@ -48,13 +50,13 @@ pub(crate) struct Reader {
 
 impl Reader {
     /// How much of the limit on aliases is spent.
-    pub fn checkpoint(&self) -> usize {
-        self.shared.alias_nodes
+    pub fn checkpoint(&self) -> tree::Size {
+        self.shared.aliased
     }
 
     /// Gives back what was spent since `checkpoint`, on documents that will be read again.
-    pub fn rewind(&mut self, checkpoint: usize) {
-        self.shared.alias_nodes = checkpoint;
+    pub fn rewind(&mut self, checkpoint: tree::Size) {
+        self.shared.aliased = checkpoint;
     }
 
     pub fn documents(&mut self, text: &str, origin: &Origin) -> Vec<Result<Node, Error>> {

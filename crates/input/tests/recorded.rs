@@ -1,8 +1,8 @@
-//! Compares trees with what a script that prints `obj.spec` showed in Argo CD.
+//! The recorded cases. Trees are compared with what a script that prints them showed in Argo CD.
 
 mod support;
 
-use healthtrace_input::{Node, Value, read};
+use healthtrace_input::{Node, NoteKind, Value, read};
 use healthtrace_report::Severity;
 
 /// What the recorded cases' `show` function prints.
@@ -72,4 +72,44 @@ fn check(file: &str) {
 #[test]
 fn common_yaml_reads_as_in_argo_cd() {
     check("yaml.jsonl");
+}
+
+#[test]
+fn the_corners_of_go_yaml_read_as_in_argo_cd() {
+    check("yaml-more.jsonl");
+}
+
+#[test]
+fn triage_pastes_give_their_resources_and_notes() {
+    let codes = [
+        ("elided-input", NoteKind::Elided),
+        ("templated-input", NoteKind::Templated),
+        ("lost-indentation", NoteKind::LostIndentation),
+        ("describe-output", NoteKind::Describe),
+    ];
+    for case in support::cases("triage.jsonl") {
+        let (paste, expect) = (read(case["paste"].as_str().unwrap()), &case["expect"]);
+        let found: Vec<_> = paste
+            .resources
+            .iter()
+            .map(support::json)
+            .map(|tree| [tree["kind"].clone(), tree["metadata"]["name"].clone()])
+            .collect();
+        let wanted: Vec<_> = expect["resources"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| [one["kind"].clone(), one["name"].clone()])
+            .collect();
+        assert_eq!(found, wanted, "{}", case["id"]);
+        for (code, kind) in codes {
+            let is_wanted = expect["codes"].as_array().unwrap().contains(&code.into());
+            assert_eq!(
+                paste.notes.iter().any(|note| note.kind == kind),
+                is_wanted,
+                "{code} in {}",
+                case["id"]
+            );
+        }
+    }
 }

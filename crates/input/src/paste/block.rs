@@ -158,6 +158,12 @@ impl<'a> Walker<'_, 'a, '_> {
     fn offer(&mut self, index: usize) -> bool {
         let line = self.line(index);
         if line.is_blank() {
+            if layout::has_odd_indent(&line)
+                && !matches!(self.layout.value, LastValue::Block(_))
+                && !self.layout.is_in_quotes()
+            {
+                self.run.marks.push((index, Mark::OddSpace));
+            }
             self.gap = true;
             return true;
         }
@@ -174,7 +180,10 @@ impl<'a> Walker<'_, 'a, '_> {
         if self.scanner.ends_code(&line) || (line.is_document_start() && !is_deeper) {
             return false;
         }
-        if let Some(at) = self.elision(&line) {
+        if let Some(at) = self
+            .layout
+            .elision(&line, &self.line(self.last), self.run.indent)
+        {
             self.run.marks.push((index, Mark::Elided(at)));
             if at == line.start {
                 self.extend(index);
@@ -319,36 +328,6 @@ impl<'a> Walker<'_, 'a, '_> {
     /// Whether `key` is one that the manifest so far still lacks.
     fn is_awaited(&self, key: &str) -> bool {
         self.core & (keys::API_VERSION | keys::KIND) != 0 && keys::core_bit(key) & !self.core != 0
-    }
-
-    /// Where an omission starts on `line`: at its start, or at its value.
-    fn elision(&self, line: &Line<'a>) -> Option<usize> {
-        /// kubectl wraps long text at about this column, sometimes just before its dots.
-        const WRAPPED: usize = 72;
-        let previous = self.line(self.last);
-        if line::is_elision(line.body) {
-            let is_bare = !line.body.contains(char::is_alphanumeric);
-            let is_text = match self.layout.value {
-                LastValue::Plain => {
-                    self.layout.continues_plain(line)
-                        && (!is_bare || previous.indent + previous.body.len() >= WRAPPED)
-                }
-                _ => self.layout.is_in_quotes(),
-            };
-            return (!is_text).then_some(line.start);
-        }
-        if let Some(item) = line.item().filter(|item| line::is_elision(item)) {
-            let follows_map = previous.indent > line.indent
-                || (previous.item().is_some() && previous.inner_key().is_some());
-            let holds_maps = follows_map || previous.key().is_some_and(keys::holds_collection);
-            return (holds_maps || item.starts_with('{')).then_some(line.start);
-        }
-        let (key, value) = line::pair(line.item().unwrap_or(line.body))
-            .filter(|(_, value)| line::is_elision(value))?;
-        let is_bare = !value.contains(char::is_alphanumeric);
-        let is_collection =
-            keys::holds_collection(key) && (key != "status" || line.indent == self.run.indent);
-        (is_collection || (is_bare && value.starts_with(['{', '[']))).then(|| line.offset_of(value))
     }
 
     fn open_section(&mut self, index: usize) {

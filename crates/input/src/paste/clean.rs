@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::excerpt::{Source, is_blank, is_invisible, is_odd_space};
-use super::{Findings, keys, line, manifest};
+use super::excerpt::Source;
+use super::line::Lines;
+use super::{Findings, flow, keys, layout, line, manifest};
 use crate::lines::line_ranges;
 use crate::{Node, Value, yaml};
 
@@ -19,12 +20,14 @@ impl Findings<'_> {
         while let Some(range) = ranges.next() {
             // `...` ends a document in YAML, but in a ticket the manifest goes on after it.
             let before_dots = ranges.peek().is_some_and(|next| next.start > range.end);
-            let ends_properly = source.text[range.clone()].starts_with(['-', '%'])
+            let start_of = |range: &Range<usize>| source.text[range.clone()].trim_ascii_start();
+            let ends_properly = start_of(&range).starts_with(['-', '%'])
                 && ranges
                     .peek()
-                    .is_some_and(|next| source.text[next.clone()].trim_ascii().is_empty());
-            let is_cut =
-                std::mem::replace(&mut after_dots, before_dots) || (before_dots && !ends_properly);
+                    .map(start_of)
+                    .is_some_and(|next| next.is_empty() || next.starts_with("---"));
+            let is_cut_here = before_dots && !ends_properly;
+            let is_cut = std::mem::replace(&mut after_dots, is_cut_here) || is_cut_here;
             if is_cut {
                 continue;
             }
@@ -42,7 +45,7 @@ impl Findings<'_> {
 
     fn clean_manifests(&mut self, source: Source<'_>, range: Range<usize>) -> Option<Vec<Node>> {
         let text = &source.text[range.clone()];
-        if !text.contains("kind") || has_marks_of_a_ticket(text) {
+        if !text.contains("kind") || has_marks_of_a_ticket(source, range.clone()) {
             return None;
         }
         let mut found = Vec::new();
@@ -62,16 +65,20 @@ impl Findings<'_> {
     }
 }
 
-/// Whether the text may be valid YAML that means something else than its writer thinks. The
-/// scanner then decides, since it knows which lines are the text of a string.
-fn has_marks_of_a_ticket(text: &str) -> bool {
-    let may_elide = ["..", "…", "<", "(", "["]
-        .iter()
-        .any(|mark| text.contains(mark));
-    let (mut versions, mut kinds, mut is_nested) = (0, 0, false);
-    let mut top = None;
-    for range in line_ranges(text) {
-        let line = &text[range];
+/// Whether the text may be valid YAML that means something else than its writer thinks.
+fn has_marks_of_a_ticket(source: Source<'_>, range: Range<usize>) -> bool {
+    let text = &source.text[range.clone()];
+    let may_be_damaged = !text.is_ascii() || text.contains("..");
+    let lines = || Lines::new(source, range.clone());
+    if text
+        .trim_start_matches(['-', ' ', '\r', '\n'])
+        .starts_with(['{', '['])
+    {
+        return may_be_damaged && flow::needs_repair(&lines());
+    }
+    let (mut versions, mut kinds, mut is_nested, mut has_snip, mut top) =
+        (0, 0, false, false, None);
+    for line in line_ranges(text).map(|range| &text[range]) {
         let body = line.trim_start_matches(' ');
         if yaml::is_blank_or_comment(body) || body.starts_with("---") {
             continue;
@@ -83,27 +90,12 @@ fn has_marks_of_a_ticket(text: &str) -> bool {
         } else {
             is_nested = true;
         }
-        let body = body.trim_ascii_end();
-        if (may_elide && (line::is_elision(body) || ends_in_dots(body))) || has_odd_edge(line) {
-            return true;
-        }
+        has_snip |= line::is_elision(body.trim_ascii_end());
     }
-    let is_flat = !is_nested && kinds > 0;
-    is_flat || (versions > 1 && kinds > 1)
-}
-
-fn ends_in_dots(body: &str) -> bool {
-    let body = body.trim_end_matches([']', '}', ',', ' ']);
-    body.ends_with("...") || body.ends_with('…')
-}
-
-fn has_odd_edge(line: &str) -> bool {
-    let is_odd = |character| is_odd_space(character) || is_invisible(character);
-    !line.is_ascii()
-        && (line.ends_with(is_odd)
-            || line.match_indices(is_odd).any(|(at, _)| {
-                at == 0 || line[..at].ends_with(|c| is_blank(c) || c == ':' || c == '-')
-            }))
+    let is_flat = !is_nested && text.contains("metadata:");
+    is_flat
+        || (versions > 1 && kinds > 1)
+        || ((may_be_damaged || has_snip) && layout::needs_repair(&lines()))
 }
 
 /// Whether `root` is a manifest with no prose and no second document among its keys.
@@ -134,14 +126,31 @@ fn is_only_a_manifest(text: &str, root: &Node, is_whole_text: bool) -> bool {
         keys::is_top_level(&entry.key) || (keys::is_field_name(&entry.key) && is_collection)
     });
     let trailing_fit = entries[last..].iter().all(|entry| {
-        keys::is_field_name(&entry.key) || (is_config_map && keys::is_setting(&entry.key))
+        // In a file, any word right below the rest is a key, as it is to Argo CD.
+        let is_attached = || {
+            let above = &text[..entry.key_span.start as usize];
+            let breaks = above[above.trim_ascii_end().len()..].matches('\n').count();
+            is_whole_text && breaks < 2 && !entry.key.contains([' ', '/', '.'])
+        };
+        keys::is_field_name(&entry.key)
+            || (is_config_map && keys::is_setting(&entry.key))
+            || is_attached()
     });
     let hides_settings = entries.iter().any(|entry| {
         let is_values = matches!(
             &*entry.key,
             "configs" | "server" | "argo-cd" | "argocd" | "data"
         );
-        is_values && !is_config_map && text[entry.node.span.range()].contains(keys::BLOCK_KEY)
+        let is_stray = &*entry.key == "status"
+            && entry
+                .node
+                .entries()
+                .iter()
+                .any(|field| keys::is_setting(&field.key));
+        is_stray
+            || (is_values
+                && !is_config_map
+                && text[entry.node.span.range()].contains(keys::BLOCK_KEY))
     });
     leading_fit && trailing_fit && !hides_settings
 }

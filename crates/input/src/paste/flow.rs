@@ -16,8 +16,7 @@ struct Value {
     /// Dots that stand for omissions, and odd spaces, outside strings.
     elisions: Vec<Range<usize>>,
     odd_space: Option<usize>,
-    /// The end of the last complete member. Brackets opened since then are not yet in `closers`
-    /// at that point, so `cut_depth` of them count.
+    /// The end of the last complete member, and how many brackets were open there.
     cut: usize,
     cut_depth: usize,
     end: usize,
@@ -175,14 +174,18 @@ impl Value {
         if layout::has_odd_indent(line) {
             self.odd_space.get_or_insert(line.start);
         }
-        let (mut in_string, mut skip_to) = (false, 0);
+        let (mut quote, mut skip_to) = (None, 0);
+        // Dots and quotes count only where a value could start, not inside an unquoted one.
+        let mut in_word = false;
         for (offset, character) in line.body.char_indices() {
             let at = line.at + offset;
             match character {
                 _ if offset < skip_to => {}
-                '\\' if in_string => skip_to = offset + 2,
-                '"' => in_string = !in_string,
-                _ if in_string => {}
+                '\\' if quote == Some('"') => skip_to = offset + 2,
+                _ if quote == Some(character) => quote = None,
+                _ if quote.is_some() => {}
+                '"' | '\'' if !in_word => quote = Some(character),
+                '#' if offset == 0 || line.body[..offset].ends_with(' ') => break,
                 '{' => self.closers.push(b'}'),
                 '[' => self.closers.push(b']'),
                 '}' | ']' => {
@@ -193,7 +196,9 @@ impl Value {
                     }
                 }
                 ',' => (self.cut, self.cut_depth) = (at, self.closers.len()),
-                '.' | '…' if character == '…' || line.body[offset..].starts_with("...") => {
+                '.' | '…'
+                    if !in_word && (character == '…' || line.body[offset..].starts_with("...")) =>
+                {
                     let rest = line.body[offset..].trim_start_matches(['.', '…', ' ']);
                     skip_to = line.body.len() - rest.strip_prefix(',').unwrap_or(rest).len();
                     self.elisions.push(at..line.at + skip_to);
@@ -203,12 +208,25 @@ impl Value {
                 }
                 _ => {}
             }
+            in_word = quote.is_none()
+                && (character.is_alphabetic()
+                    || character == '/'
+                    || (in_word && matches!(character, '.' | ' ')));
         }
         self.end = line.body_end();
         // A last member needs no comma, and a closed string shows that it is complete.
-        if !in_string && line.body.ends_with('"') && line.body.contains("\":") {
+        if quote.is_none() && line.body.ends_with('"') && line.body.contains("\":") {
             (self.cut, self.cut_depth) = (self.end, self.closers.len());
         }
         false
     }
+}
+
+/// Whether omissions or odd spaces stand outside the strings of JSON.
+pub(super) fn needs_repair(lines: &line::Lines<'_>) -> bool {
+    let mut value = Value::default();
+    (0..lines.len()).any(|index| {
+        value.follow(&lines.get(index));
+        value.odd_space.is_some() || !value.elisions.is_empty()
+    })
 }

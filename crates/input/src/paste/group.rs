@@ -10,6 +10,9 @@ use super::scan::Scanner;
 use super::{Carrier, NoteKind, PartKind, Script, keys, layout, unusable};
 use crate::{Node, yaml};
 
+/// How many keys of no known meaning may stand between those of a manifest.
+const MOST_UNKNOWN_KEYS: usize = 16;
+
 /// Sections that belong together.
 struct Document<'r> {
     lines: Range<usize>,
@@ -34,7 +37,12 @@ impl Scanner<'_, '_> {
             return Some(self.template_lines(index));
         }
         let is_inside_fragment = index < self.tried.yaml;
+        let opens_fence = || {
+            line.pair()
+                .is_some_and(|(_, value)| value.starts_with('`') || value.starts_with("{code"))
+        };
         let starts = match line.inner_key()? {
+            _ if opens_fence() => false,
             _ if is_inside_fragment => self.starts_document(index),
             key if line.item().is_some() => keys::is_field_name(key),
             _ => self.starts_section(index),
@@ -101,24 +109,24 @@ impl Scanner<'_, '_> {
         if !leads {
             return None;
         }
-        let (mut core, mut length, mut is_config_map) = (0, 0, false);
+        let (mut core, mut length, mut is_config_map, mut has_gap) = (0, 0, false, false);
         for (at, section) in sections.iter().enumerate() {
             let bit = keys::core_bit(section.key);
             let is_typed = core & (keys::API_VERSION | keys::KIND) != 0;
             let starts_another = keys::is_type(section.key)
                 && (core & bit != 0 || (at > 0 && !is_typed && section.after_gap));
-            if starts_another
-                || (at > 0
-                    && section.key == "apiVersion"
-                    && section.after_gap
-                    && keys::make_manifest(core))
-            {
+            let precedes_kind = core & keys::KIND != 0
+                && sections.get(at + 1).is_some_and(|next| next.key == "kind");
+            let restarts = section.key == "apiVersion"
+                && (precedes_kind || (section.after_gap && keys::make_manifest(core)));
+            if starts_another || restarts || at > length + MOST_UNKNOWN_KEYS {
                 break;
             }
             core |= bit;
             is_config_map |= section.key == "kind"
                 && self.lines.text(section.lines.clone()).contains("ConfigMap");
-            let is_adjacent = length == at && !section.after_gap;
+            has_gap |= section.after_gap;
+            let is_adjacent = !has_gap;
             let belongs = match section.key {
                 _ if bit != 0 || at == 0 => true,
                 "data" if !is_config_map && core & keys::KIND != 0 => !holds_settings(section),
@@ -145,7 +153,7 @@ impl Scanner<'_, '_> {
                 }
             };
             if belongs {
-                length = at + 1;
+                (length, has_gap) = (at + 1, false);
             }
         }
         Some(length)
@@ -160,7 +168,8 @@ impl Scanner<'_, '_> {
             .map_or("", |(_, value)| value);
         section.lines.len() == 1
             && (value.is_empty()
-                || (value.contains(' ') && !value.starts_with(['"', '\'', '[', '{'])))
+                || (value.contains(' ')
+                    && !value.starts_with(['"', '\'', '[', '{', '&', '*', '!'])))
     }
 
     /// Reads a document that is meant as a manifest or configuration. False for any other.
@@ -320,17 +329,21 @@ impl Scanner<'_, '_> {
     /// YAML of no interest may be a label over something that is: `output:` over a manifest.
     fn look_inside(&mut self, lines: Range<usize>, is_inside_fragment: bool) {
         let text = self.lines.text(lines.clone());
-        let may_hold_more = lines.len() > 1
-            && [
-                "kind", "Kind", "return", "obj.", "health", "Health", "HEALTH",
-            ]
-            .iter()
-            .any(|word| text.contains(word));
+        let may_hold_more = [
+            "kind",
+            "Kind",
+            keys::BLOCK_KEY,
+            "return",
+            "obj.",
+            "health",
+            "Health",
+            "HEALTH",
+        ]
+        .iter()
+        .any(|word| text.contains(word));
         if may_hold_more && !is_inside_fragment {
-            self.findings
-                .part(PartKind::Text, self.lines.place_of(lines.start));
             self.tried.yaml = lines.end;
-            self.run_over(lines.start + 1..lines.end);
+            self.run_over(lines);
         } else {
             self.ignore(
                 if lines.len() > 1 {

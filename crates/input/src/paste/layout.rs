@@ -1,7 +1,8 @@
 //! Follows YAML line by line, just far enough to tell structure from the text of a string.
 
 use super::excerpt::{is_blank, is_invisible, is_odd_space};
-use super::line::{self, Line};
+use super::keys;
+use super::line::{self, Line, Lines};
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -67,6 +68,35 @@ impl Layout {
     /// Whether `line` is deep enough to continue an unquoted value.
     pub fn continues_plain(&self, line: &Line<'_>) -> bool {
         self.value == LastValue::Plain && line.indent > self.column
+    }
+
+    /// Where an omission starts on `line`: at its start, or at its value. Top-level keys
+    /// stand in column `top`.
+    pub fn elision(&self, line: &Line<'_>, previous: &Line<'_>, top: usize) -> Option<usize> {
+        /// kubectl wraps long text at about this column, sometimes just before its dots.
+        const WRAPPED: usize = 72;
+        if line::is_elision(line.body) {
+            let is_bare = !line.body.contains(char::is_alphanumeric);
+            let is_text = match self.value {
+                LastValue::Plain => {
+                    self.continues_plain(line)
+                        && (!is_bare || previous.indent + previous.body.len() >= WRAPPED)
+                }
+                _ => self.is_in_quotes(),
+            };
+            return (!is_text).then_some(line.start);
+        }
+        if let Some(item) = line.item().filter(|item| line::is_elision(item)) {
+            let follows_map = previous.indent > line.indent
+                || (previous.item().is_some() && previous.inner_key().is_some());
+            let holds_maps = follows_map || previous.key().is_some_and(keys::holds_collection);
+            return (holds_maps || item.starts_with('{')).then_some(line.start);
+        }
+        let (key, value) = line::pair(line.item().unwrap_or(line.body))
+            .filter(|(_, value)| line::is_elision(value))?;
+        let is_bare = !value.contains(char::is_alphanumeric);
+        let is_collection = keys::holds_collection(key) && (key != "status" || line.indent == top);
+        (is_collection || (is_bare && value.starts_with(['{', '[']))).then(|| line.offset_of(value))
     }
 
     /// Moves past a line that is not text of a block scalar.
@@ -178,4 +208,23 @@ pub(super) fn is_template_line(line: &Line<'_>) -> bool {
         .unwrap_or_default();
     first_word.starts_with(['-', '.', '$', '/'])
         || ACTIONS.split(' ').any(|action| action == first_word)
+}
+
+/// Whether omissions or odd spaces stand outside the strings of block YAML.
+pub(super) fn needs_repair(lines: &Lines<'_>) -> bool {
+    let (mut layout, mut previous, mut top) = (Layout::default(), Line::default(), None);
+    let mut filled = (0..lines.len())
+        .map(|index| lines.get(index))
+        .filter(|line| !line.text.trim_ascii().is_empty());
+    filled.any(|line| {
+        if layout.takes_as_text(&line)
+            || (line.is_comment() && !layout.is_open() && !has_odd_indent(&line))
+        {
+            return false;
+        }
+        let top = *top.get_or_insert(line.indent);
+        let is_elision = !layout.is_in_quotes() && layout.elision(&line, &previous, top).is_some();
+        previous = line;
+        is_elision || layout.advance(&line).odd_space
+    })
 }

@@ -1,15 +1,16 @@
 //! Tells what a parsed document is: resources, configuration or a fragment.
 
 use super::{Carrier, Findings, NoteKind, PartKind};
-use crate::{Node, Value};
+use crate::{Entry, Node, Value};
 
 impl Findings<'_> {
     /// Takes what `root` holds, and says what it was.
     pub fn document(&mut self, root: &Node) -> PartKind {
         if let Some(items) = list_items(root) {
+            let item_type = item_type(root).unwrap_or_default();
             let kinds: Vec<PartKind> = items
                 .iter()
-                .map(|item| self.list_item(root, item))
+                .map(|item| self.list_item(&item_type, item))
                 .collect();
             let only_configs =
                 !kinds.is_empty() && kinds.iter().all(|&kind| kind == PartKind::Config);
@@ -39,11 +40,18 @@ impl Findings<'_> {
         }
     }
 
-    fn list_item(&mut self, list: &Node, item: &Node) -> PartKind {
-        match list_items(item) {
-            Some(_) => self.document(item),
-            None => self.manifest(&with_type_of(list, item)),
+    fn list_item(&mut self, item_type: &[Entry], item: &Node) -> PartKind {
+        if list_items(item).is_some() {
+            return self.document(item);
         }
+        if item_type.is_empty() || item.entry("kind").is_some() || item.entries().is_empty() {
+            return self.manifest(item);
+        }
+        let missing = item_type
+            .iter()
+            .filter(|entry| item.entry(&entry.key).is_none());
+        let value = Value::Map(missing.chain(item.entries()).cloned().collect());
+        self.manifest(&Node { value, ..*item })
     }
 
     pub fn manifest(&mut self, root: &Node) -> PartKind {
@@ -94,30 +102,22 @@ pub(super) fn list_items(root: &Node) -> Option<&[Node]> {
     is_list.then_some(items)
 }
 
-/// The API server leaves the type out of the items of a `PodList`.
-fn with_type_of(list: &Node, item: &Node) -> Node {
-    let typed = || {
-        let mut kind = list.entry("kind")?.clone();
-        let name = kind
-            .node
-            .as_str()?
-            .strip_suffix("List")
-            .filter(|name| !name.is_empty())?;
-        kind.node.value = Value::String(name.into());
-        let version = list
-            .entry("apiVersion")
-            .filter(|_| item.entry("apiVersion").is_none());
-        let entries = version.into_iter().chain([&kind]).chain(item.entries());
-        Some(Node {
-            value: Value::Map(entries.cloned().collect()),
-            ..*item
-        })
-    };
-    let lacks_type = item.entry("kind").is_none() && !item.entries().is_empty();
-    lacks_type
-        .then(typed)
-        .flatten()
-        .unwrap_or_else(|| item.clone())
+/// The `apiVersion` and `kind` that the API server leaves out of the items of a `PodList`.
+fn item_type(list: &Node) -> Option<Vec<Entry>> {
+    let mut kind = list.entry("kind")?.clone();
+    let name = kind
+        .node
+        .as_str()?
+        .strip_suffix("List")
+        .filter(|name| !name.is_empty())?;
+    kind.node.value = Value::String(name.into());
+    Some(
+        list.entry("apiVersion")
+            .cloned()
+            .into_iter()
+            .chain([kind])
+            .collect(),
+    )
 }
 
 fn type_problem(root: &Node) -> Option<(&'static str, &Node)> {

@@ -99,7 +99,7 @@ impl Scanner<'_, '_> {
         let lines = self.lines_with(margin, start);
         // One line may well be a prompt, a bullet or a log entry.
         let is_enough = lines.len() > 1 || (margin == Margin::Quote && line.body.contains('{'));
-        if !is_enough || index < self.tried.margin {
+        if !is_enough {
             return None;
         }
         let mut inner = Excerpt::default();

@@ -31,7 +31,7 @@ pub(super) struct Tried {
     pub flow: usize,
     pub lua: usize,
     pub fields: usize,
-    pub margin: usize,
+
     pub html: usize,
     pub heredoc: usize,
 }
@@ -106,13 +106,20 @@ impl<'a> Scanner<'a, '_> {
 
     /// Reads what a wrapper held. If any of it matters, `repair` tells what was taken off.
     pub fn scan_inner(&mut self, inner: &Excerpt, repair: &str, index: usize) {
-        let before = self.findings.paste.parts.len();
+        let (before, notes_before) = (
+            self.findings.paste.parts.len(),
+            self.findings.paste.notes.len(),
+        );
         self.findings
             .scan(inner.source(), 0..inner.text.len(), self.wrapping + 1);
         let parts = &self.findings.paste.parts[before..];
-        if parts
+        let is_told = self.findings.paste.notes[notes_before..]
             .iter()
-            .any(|part| !matches!(part.kind, PartKind::Text | PartKind::Fragment))
+            .any(|note| note.message == repair);
+        if !is_told
+            && parts
+                .iter()
+                .any(|part| !matches!(part.kind, PartKind::Text | PartKind::Fragment))
         {
             self.repaired(repair, index);
         }
@@ -175,6 +182,7 @@ impl<'a> Scanner<'a, '_> {
         let json = body
             .find("{\"")
             .filter(|&at| at > 0 && (body.contains("\"kind\"") || body.contains(keys::BLOCK_KEY)));
+        let json = json.map(|at| at - usize::from(body[..at].ends_with('[')));
         let yaml = || {
             let at = line::head(body)
                 .rfind("apiVersion: ")

@@ -146,7 +146,11 @@ impl Scanner<'_, '_> {
         while index < self.lines.len() {
             let line = self.lines.get(index);
             let in_long_bracket = lexer.is_in_long_bracket();
-            if self.ends_code(&line) || (!in_long_bracket && self.starts_document(index)) {
+            let is_terraform =
+                line.body.starts_with('"') && keys::mentions_settings(super::line::head(line.body));
+            if self.ends_code(&line)
+                || (!in_long_bracket && (is_terraform || self.starts_document(index)))
+            {
                 break;
             }
             let before_closer = self

@@ -96,6 +96,7 @@ impl StandIns {
 /// Blanks out what the parser stopped at if go-yaml would skip it: a comment with no space before
 /// it, or tabs that indent lines inside brackets. False if the error stands.
 pub(super) fn mend(text: &mut Cow<'_, str>, cause: &Cause, at: usize, in_flow: bool) -> bool {
+    const CLOSING_MARKS: [char; 7] = [',', '[', ']', '{', '}', '"', '\''];
     let Some(rest) = text.get(at..) else {
         return false;
     };
@@ -106,9 +107,14 @@ pub(super) fn mend(text: &mut Cow<'_, str>, cause: &Cause, at: usize, in_flow: b
         )
     } else if in_flow && error::explain(cause).0 == ErrorKind::Tab {
         let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-        let indented = text[start..]
-            .split_inclusive('\n')
-            .take_while(|line| line.trim_start_matches(' ').starts_with('\t'));
+        // After an unquoted value go-yaml refuses the tab too.
+        let mut follows_mark = text[..start].trim_ascii_end().ends_with(CLOSING_MARKS);
+        let indented = text[start..].split_inclusive('\n').take_while(|line| {
+            std::mem::replace(
+                &mut follows_mark,
+                line.trim_ascii_end().ends_with(CLOSING_MARKS),
+            ) && line.trim_start_matches(' ').starts_with('\t')
+        });
         let spaced = |line: &str| {
             line.replacen(
                 '\t',

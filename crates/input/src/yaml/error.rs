@@ -48,6 +48,13 @@ pub(super) fn too_deep() -> String {
     format!("The YAML is nested deeper than the limit of {MAX_DEPTH} levels.")
 }
 
+pub(super) fn unclosed(bracket: char) -> (ErrorKind, String) {
+    (
+        ErrorKind::Unclosed,
+        format!("This `{bracket}` is never closed."),
+    )
+}
+
 pub(super) const TAB: &str = "A tab is used for indentation. YAML allows only spaces there.";
 pub(super) const UNKNOWN_ESCAPE: &str = "This backslash escape is not allowed in double quotes. \
     Double the backslash, or use single quotes.";
@@ -65,9 +72,7 @@ pub(super) fn explain(cause: &Cause) -> (ErrorKind, String) {
             let message = format!("A value cannot start with `{character}`. Put it in quotes.");
             return (Syntax, message);
         }
-        Cause::UnclosedFlowCollection { open } => {
-            return (Unclosed, format!("This `{open}` is never closed."));
-        }
+        Cause::UnclosedFlowCollection { open } => return unclosed(*open),
         Cause::MismatchedFlowCollectionEnd { open, close } => {
             return (Syntax, format!("A `{open}` is closed by `{close}`."));
         }

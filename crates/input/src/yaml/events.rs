@@ -43,9 +43,15 @@ pub(super) fn read(
             tab_floor: None,
             columns: Vec::new(),
             flow_depth: 0,
+            flow_start: 0,
         };
         let outcome = feeder.feed();
         let in_flow = feeder.flow_depth > 0;
+        let bracket = feeder
+            .columns
+            .last()
+            .filter(|_| in_flow)
+            .map(|&column| (feeder.flow_start, column));
         let root = builder.finish();
         let failure = match outcome {
             Ok(None) => return found.extend(root),
@@ -70,7 +76,25 @@ pub(super) fn read(
             granit_parser::ErrorKind::ExpectedDocumentStart
         );
         found.extend(root.filter(|root| follows_root && is_collection(root)));
-        let (kind, message) = error::explain(failure.kind());
+        // The parser notices a missing bracket only at the next key outside it.
+        let line = &written[written
+            .get(..at)
+            .and_then(|before| before.rfind('\n'))
+            .map_or(0, |end| end + 1)..];
+        let is_outside = |&(bracket, column): &(usize, usize)| {
+            written.len() - line.len() > bracket
+                && line
+                    .bytes()
+                    .take(column + 1)
+                    .any(|byte| byte.is_ascii_alphabetic())
+        };
+        let (at, (kind, message)) = match bracket.filter(is_outside) {
+            Some((bracket, _)) => (
+                bracket,
+                error::unclosed(char::from(written.as_bytes()[bracket])),
+            ),
+            None => (at, error::explain(failure.kind())),
+        };
         return found.push(Err(builder.error(
             kind,
             message,
@@ -91,6 +115,8 @@ struct Feeder<'a, 'b> {
     /// The column of each open block collection.
     columns: Vec<usize>,
     flow_depth: usize,
+    /// Where the outermost open bracket stands.
+    flow_start: usize,
 }
 
 impl Feeder<'_, '_> {
@@ -152,6 +178,7 @@ impl Feeder<'_, '_> {
         }
         let at = span.start.byte_offset().unwrap_or(0);
         if self.flow_depth == 1 {
+            self.flow_start = at;
             self.check_up_to(at..at)?;
         }
         self.builder.open(is_map, anchor, self.outer(at..at))

@@ -8,13 +8,39 @@ use healthtrace_report::Span;
 
 use super::error::{self, Error, ErrorKind};
 use super::scalar::{self, Scalar};
-use super::{MAX_ALIAS_NODES, MAX_DEPTH};
+use super::{MAX_ALIAS_BYTES, MAX_ALIAS_NODES, MAX_DEPTH};
 use crate::{Entry, Node, Origin, Value};
+
+/// An amount of YAML, with aliases expanded.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Size {
+    nodes: usize,
+    /// Of strings. Few nodes can still be much to read if each is a long string.
+    bytes: usize,
+}
+
+impl Size {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes + other.nodes,
+            bytes: self.bytes + other.bytes,
+        }
+    }
+
+    fn minus(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes - other.nodes,
+            bytes: self.bytes - other.bytes,
+        }
+    }
+}
+
+const ONE_NODE: Size = Size { nodes: 1, bytes: 0 };
 
 /// What outlives a document.
 #[derive(Default)]
 pub(super) struct Shared {
-    pub alias_nodes: usize,
+    pub aliased: Size,
     /// Unlike aliases, merges copy, so they are paid for even by documents that then fail.
     merged_entries: usize,
     /// Recent short strings by hash. Manifests repeat their keys, so most need no allocation.
@@ -37,9 +63,9 @@ struct Document {
     /// By the parser's anchor number. `None` while the anchored collection is still open.
     anchors: Vec<Option<Built>>,
     root: Option<Node>,
-    /// Nodes so far with aliases expanded, and those of them that aliases added.
-    nodes: usize,
-    alias_nodes: usize,
+    /// Everything so far, and how much of it aliases added.
+    size: Size,
+    aliased: Size,
     has_non_finite: bool,
 }
 
@@ -49,7 +75,7 @@ struct Collection {
     span: Span,
     line: u32,
     anchor: usize,
-    nodes_before: usize,
+    size_before: Size,
     height: usize,
     key: Option<Key>,
 }
@@ -64,7 +90,7 @@ struct Built {
     node: Node,
     /// `Text` for a collection.
     scalar: Scalar,
-    nodes: usize,
+    size: Size,
     height: usize,
     is_alias: bool,
 }
@@ -119,7 +145,7 @@ impl<'a> Builder<'a> {
         self.shared.items.clear();
         self.shared.entries.clear();
         let root = document.root?;
-        self.shared.alias_nodes += document.alias_nodes;
+        self.shared.aliased = self.shared.aliased.plus(document.aliased);
         // Looked for only now, since a later duplicate of its key would have replaced it.
         if let Some(node) = document
             .has_non_finite
@@ -154,13 +180,17 @@ impl<'a> Builder<'a> {
             Scalar::Decoded(text) => Value::String(self.string(text)),
         };
         let (span, line) = self.locate(range);
-        self.document.nodes += 1;
+        let size = Size {
+            nodes: 1,
+            bytes: text.len(),
+        };
+        self.document.size = self.document.size.plus(size);
         let node = Node { value, span, line };
         self.add(
             Built {
                 node,
                 scalar,
-                nodes: 1,
+                size,
                 height: 0,
                 is_alias: false,
             },
@@ -176,13 +206,15 @@ impl<'a> Builder<'a> {
         if self.depth() + built.height > MAX_DEPTH {
             return Err(self.error(ErrorKind::TooDeep, error::too_deep(), range));
         }
-        self.document.nodes += built.nodes + 1;
-        self.document.alias_nodes += built.nodes;
-        if self.shared.alias_nodes + self.document.alias_nodes > MAX_ALIAS_NODES {
-            let message = "YAML aliases add more than the limit of 1 million nodes.";
+        self.document.size = self.document.size.plus(built.size).plus(ONE_NODE);
+        self.document.aliased = self.document.aliased.plus(built.size);
+        let aliased = self.shared.aliased.plus(self.document.aliased);
+        if aliased.nodes > MAX_ALIAS_NODES || aliased.bytes > MAX_ALIAS_BYTES {
+            let message =
+                "YAML aliases add more than the limit of 1 million nodes or 64 MiB of text.";
             return Err(self.error(ErrorKind::TooManyAliases, message, range));
         }
-        if is_excessive_aliasing(self.document.alias_nodes, self.document.nodes + 1) {
+        if is_excessive_aliasing(self.document.aliased.nodes, self.document.size.nodes + 1) {
             let message = "YAML aliases add nearly all of this document, which is past Argo CD's \
                 limit on aliasing.";
             return Err(self.error(ErrorKind::TooManyAliases, message, range));
@@ -211,11 +243,11 @@ impl<'a> Builder<'a> {
             span,
             line,
             anchor,
-            nodes_before: self.document.nodes,
+            size_before: self.document.size,
             height: 1,
             key: None,
         });
-        self.document.nodes += 1;
+        self.document.size.nodes += 1;
         Ok(())
     }
 
@@ -239,7 +271,7 @@ impl<'a> Builder<'a> {
                 line: open.line,
             },
             scalar: Scalar::Text,
-            nodes: self.document.nodes - open.nodes_before,
+            size: self.document.size.minus(open.size_before),
             height: open.height,
             is_alias: false,
         };

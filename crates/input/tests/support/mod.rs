@@ -30,3 +30,43 @@ pub fn json(node: &Node) -> Json {
             .collect(),
     }
 }
+
+pub const QUEUE: &str = r#"apiVersion: mq.example.com/v1
+kind: Queue
+metadata:
+  name: orders
+  namespace: shop
+spec:
+  durable: true
+status:
+  conditions:
+  - type: Ready
+    status: "False"
+    reason: Unreachable
+    message: The broker did not answer
+  phase: Failed
+"#;
+
+pub const LUA: &str = r#"local hs = { status = "Progressing" }
+for _, c in ipairs(obj.status.conditions) do
+  -- Only Ready counts, doesn't it?
+  if c.type == "Ready" and
+    c.status == "False" then
+    hs.status = "Degraded"
+  end
+end
+
+hs.message = "é: " .. obj.status.phase
+return hs
+"#;
+
+/// The tree of clean YAML.
+pub fn tree(text: &str) -> Json {
+    json(&healthtrace_input::yaml::documents(text).remove(0).unwrap())
+}
+
+pub fn indent(text: &str, margin: &str) -> String {
+    text.lines()
+        .map(|line| format!("{margin}{line}\n"))
+        .collect()
+}
