@@ -15,8 +15,9 @@ mod gather;
 mod glob;
 pub mod limits;
 mod manifest;
+pub mod patch;
 mod plan;
-mod run;
+pub mod run;
 mod text;
 
 pub use catalog::{Catalog, MemoryCatalog, NoCatalog, bundled_keys};

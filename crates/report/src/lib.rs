@@ -4,6 +4,7 @@
 
 mod finding;
 mod location;
+mod patch;
 mod path;
 mod report;
 mod request;
@@ -11,6 +12,7 @@ mod status;
 
 pub use finding::{Finding, Severity};
 pub use location::{Location, Place, Span};
+pub use patch::{Json, Op, Operation};
 pub use path::{Field, FieldRef, Lines, Operand, Step, StepKind};
 pub use report::{Application, Check, Origin, Outcome, Replaced, Report, Resource};
 pub use request::{Request, Source};

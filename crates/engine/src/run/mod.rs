@@ -9,9 +9,9 @@ mod why;
 use std::sync::Arc;
 
 use healthtrace_input::Node;
-use healthtrace_lua::syntax::CompileError;
-use healthtrace_lua::trace::Branch;
-use healthtrace_lua::{self as lua, Ending, limits};
+use healthtrace_lua::syntax::{CompileError, ast};
+pub use healthtrace_lua::trace::Branch;
+use healthtrace_lua::{self as lua, Ending, Returned, limits};
 use healthtrace_report::{Field, Finding, Lines, Location, Place, Span, Step, StepKind};
 
 use self::object::{Object, Order};
@@ -42,6 +42,11 @@ pub struct Run {
     pub fields: Vec<Field>,
     pub lines: Lines,
     pub findings: Vec<Finding>,
+    /// Absent when the script failed or was stopped.
+    pub returned: Option<Returned>,
+    /// Every `if` and `elseif` of the script, whether it ran or not.
+    pub branches: Vec<Branch>,
+    pub fuel_used: u64,
 }
 
 impl Script {
@@ -51,6 +56,23 @@ impl Script {
             compiled: lua::Script::compile(&source),
             source,
         }
+    }
+
+    /// Absent when the script does not compile.
+    pub fn tree(&self) -> Option<&ast::Script> {
+        self.compiled.as_ref().ok().map(lua::Script::tree)
+    }
+
+    /// The verdict alone, which is quicker than [`Self::run`]. Running out of `fuel` is an error.
+    pub fn verdict(&self, resource: &Node, options: Options, fuel: u64) -> Verdict {
+        let script = match &self.compiled {
+            Ok(script) => script,
+            Err(error) => return self.not_compiled(error).verdict,
+        };
+        let object = Object::new(resource, Order::Sorted);
+        let run = script.run(&object.items, options.for_lua(false, fuel));
+        let line = run.trace.steps.last().map_or(1, |step| step.line);
+        Verdict::of(&run.ending, line)
     }
 
     pub fn run(&self, resource: &Node, options: Options) -> Run {
@@ -108,6 +130,12 @@ impl Script {
             fields,
             lines,
             findings,
+            returned: match ending {
+                Ending::Returned(returned) => Some(returned),
+                _ => None,
+            },
+            branches: trace.branches,
+            fuel_used,
         }
     }
 
@@ -145,6 +173,9 @@ impl Script {
             fields: Vec::new(),
             lines: Lines::default(),
             findings: vec![finding],
+            returned: None,
+            branches: Vec::new(),
+            fuel_used: 0,
         }
     }
 }
