@@ -13,23 +13,32 @@ if (status.observedGeneration or 0) < (metadata.generation or 0) then
   }
 end
 
+local name = metadata.name or ""
 local desired = status.desiredNumberScheduled or 0
-local updated = string.format("%d out of %d new pods have been updated", status.updatedNumberScheduled or 0, desired)
-local waiting = string.format("Waiting for daemon set %q rollout to finish: ", metadata.name or "")
+local updated = status.updatedNumberScheduled or 0
+local available = status.numberAvailable or 0
 
 -- Pods are replaced only when someone deletes them. This is Healthy even if none is available.
 if strategy.type == "OnDelete" then
-  return { status = "Healthy", message = "daemon set " .. updated }
+  return {
+    status = "Healthy",
+    message = string.format("daemon set %d out of %d new pods have been updated", updated, desired),
+  }
 end
 
-if (status.updatedNumberScheduled or 0) < (status.desiredNumberScheduled or 0) then
-  return { status = "Progressing", message = waiting .. updated .. "..." }
-end
-
-if (status.numberAvailable or 0) < (status.desiredNumberScheduled or 0) then
+if updated < desired then
   return {
     status = "Progressing",
-    message = waiting .. string.format("%d of %d updated pods are available...", status.numberAvailable or 0, desired),
+    message = string.format("Waiting for daemon set %q rollout to finish: %d out of %d new pods have been updated...",
+      name, updated, desired),
+  }
+end
+
+if available < desired then
+  return {
+    status = "Progressing",
+    message = string.format("Waiting for daemon set %q rollout to finish: %d of %d updated pods are available...",
+      name, available, desired),
   }
 end
 

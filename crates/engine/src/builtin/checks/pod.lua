@@ -9,10 +9,10 @@ local containers = status.containerStatuses or {}
 if spec.restartPolicy == "Always" then
   local problems = {}
   for _, container in ipairs(containers) do
-    local waiting = container.state and container.state.waiting
-    if waiting ~= nil and waiting.reason ~= nil then
-      if waiting.reason:find("^Err") or waiting.reason:find("Error$") or waiting.reason:find("BackOff$") then
-        table.insert(problems, waiting.message or "")
+    if container.state ~= nil and container.state.waiting ~= nil then
+      local reason = container.state.waiting.reason or ""
+      if reason:find("^Err") or reason:find("Error$") or reason:find("BackOff$") then
+        table.insert(problems, container.state.waiting.message or "")
       end
     end
   end
@@ -52,28 +52,30 @@ if status.phase == "Running" then
   end
 end
 
--- Why the first of these containers to give a reason ended, if any does.
-local function failure(statuses)
-  for _, container in ipairs(statuses) do
-    local terminated = container.state and container.state.terminated
-    if terminated ~= nil then
-      if (terminated.message or "") ~= "" then
-        return terminated.message
-      elseif terminated.reason == "OOMKilled" then
-        return "OOMKilled"
-      elseif (terminated.exitCode or 0) ~= 0 then
-        return string.format("container %q failed with exit code %d", container.name or "", terminated.exitCode)
-      end
-    end
-  end
-  return nil
-end
-
 if status.phase == "Failed" then
   if (status.message or "") ~= "" then
     return { status = "Degraded", message = status.message }
   end
-  return { status = "Degraded", message = failure(status.initContainerStatuses or {}) or failure(containers) }
+  -- The first container that says why it ended gives the message. Init containers come first.
+  for _, list in ipairs({ "initContainerStatuses", "containerStatuses" }) do
+    for _, container in ipairs(status[list] or {}) do
+      if container.state ~= nil and container.state.terminated ~= nil then
+        local terminated = container.state.terminated
+        if (terminated.message or "") ~= "" then
+          return { status = "Degraded", message = terminated.message }
+        elseif terminated.reason == "OOMKilled" then
+          return { status = "Degraded", message = "OOMKilled" }
+        elseif (terminated.exitCode or 0) ~= 0 then
+          return {
+            status = "Degraded",
+            message = string.format("container %q failed with exit code %d",
+              container.name or "", terminated.exitCode),
+          }
+        end
+      end
+    end
+  end
+  return { status = "Degraded" }
 end
 
 -- No phase, the phase Unknown, or Running without a restart policy.
