@@ -16,6 +16,10 @@ pub fn roll_up<'a>(verdicts: impl Iterator<Item = (&'a Node, Option<Status>)>) -
         verdicts.filter_map(|(resource, status)| status.filter(|&status| counts(resource, status)));
     Application {
         status: counted.fold(Status::Healthy, Status::max),
+        responsible: None,
+        uncertain: false,
+        why: String::new(),
+        left_out: Vec::new(),
     }
 }
 

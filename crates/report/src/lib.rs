@@ -2,19 +2,25 @@
 //! JavaScript API all exchange these types, so their serialised form is a public contract:
 //! fields may be added, never renamed or removed.
 
+mod consequence;
 mod finding;
 mod location;
+mod markdown;
+mod part;
 mod patch;
 mod path;
 mod report;
 mod request;
 mod status;
 
+pub use consequence::{Application, LeftOut, LeftOutReason, SyncEffect, SyncStep};
 pub use finding::{Finding, Severity};
 pub use location::{Location, Place, Span};
+pub use markdown::markdown;
+pub use part::{Part, PartKind, Treatment};
 pub use patch::{Json, Op, Operation};
 pub use path::{Field, FieldRef, Lines, Operand, Step, StepKind};
-pub use report::{Application, Check, Origin, Outcome, Replaced, Report, Resource};
+pub use report::{Candidate, Check, Origin, Outcome, Replaced, Report, Resource};
 pub use request::{Request, Source};
 pub use status::Status;
 

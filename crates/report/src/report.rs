@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Finding, Lines, Location, Status, Step};
+use crate::{Application, Field, Finding, Lines, Location, Part, Status, Step, SyncStep};
 
 /// The answer to a request, whatever it held.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Report {
     /// Where bundled scripts came from, if one was needed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub catalog: Option<String>,
+    /// What each stretch of the inputs was taken for. An input of clean manifests has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
 }
 
 impl Default for Report {
@@ -27,6 +30,7 @@ impl Default for Report {
             findings: Vec::new(),
             application: None,
             catalog: None,
+            parts: Vec::new(),
         }
     }
 }
@@ -52,6 +56,13 @@ pub struct Resource {
     pub why: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub check: Option<Check>,
+    /// Absent when the outcome is `unavailable`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sync: Option<SyncStep>,
+    /// When several different scripts are given for the kind, the verdict under each. The last
+    /// is the resource's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
     /// Flat, in execution order.
     #[serde(default)]
     pub path: Vec<Step>,
@@ -60,6 +71,25 @@ pub struct Resource {
     pub fields: Vec<Field>,
     #[serde(default)]
     pub lines: Lines,
+}
+
+impl Resource {
+    /// Like `Certificate shop/tls`.
+    pub fn title(&self) -> String {
+        let slash = if self.namespace.is_empty() { "" } else { "/" };
+        let title = format!("{} {}{slash}{}", self.kind, self.namespace, self.name);
+        title.trim_end().to_owned()
+    }
+}
+
+/// One of several scripts for a kind, and the verdict that it gives a resource.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// Where the script is written. Identical copies are merged, and this is the last of them.
+    pub location: Location,
+    pub outcome: Outcome,
+    pub status: Status,
+    pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -111,10 +141,4 @@ pub enum Origin {
     Bundled,
     /// A check that Argo CD codes in Go, here written in Lua.
     BuiltIn,
-}
-
-/// The health of an Application made of the report's resources.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Application {
-    pub status: Status,
 }

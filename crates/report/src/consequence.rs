@@ -1,0 +1,133 @@
+//! What the verdicts do to an Application and to its sync.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Resource, Status, is_false};
+
+/// The health of an Application made of the report's resources, each taken to be live.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Application {
+    /// The worst status among the resources that count.
+    pub status: Status,
+    /// The index of the first resource with that status. Absent when it is Healthy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub responsible: Option<usize>,
+    /// A resource that counts is `unavailable`, so the real status may be worse.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub uncertain: bool,
+    /// Plain sentences that name the responsible resource, and any uncertainty.
+    #[serde(default)]
+    pub why: String,
+    /// In the order of the resources.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Application {
+    /// The status, with any doubt about it.
+    pub fn headline(&self) -> String {
+        match (self.uncertain, self.status) {
+            (true, Status::Healthy) => "Uncertain".to_owned(),
+            (true, status) => format!("{status} or worse"),
+            (false, status) => status.to_string(),
+        }
+    }
+
+    /// The titles of the first `most` resources left out for `reason`, each passed through
+    /// `quote`, and a count of the rest. Empty if there are none.
+    pub fn names_left_out(
+        &self,
+        reason: LeftOutReason,
+        resources: &[Resource],
+        most: usize,
+        quote: fn(&str) -> String,
+    ) -> String {
+        let left_out = self.left_out.iter().filter(|left| left.reason == reason);
+        let mut left_out = left_out.filter_map(|left| resources.get(left.resource));
+        let named = left_out.by_ref().take(most);
+        let names: Vec<_> = named.map(|resource| quote(&resource.title())).collect();
+        match left_out.count() {
+            0 => names.join(", "),
+            more => format!("{} and {more} more", names.join(", ")),
+        }
+    }
+}
+
+/// A resource that has no say in the Application's status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LeftOut {
+    /// An index into the report's resources.
+    pub resource: usize,
+    pub reason: LeftOutReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LeftOutReason {
+    Hook,
+    /// Its only hook type is `Skip`.
+    Skipped,
+    IgnoreHealthcheck,
+    /// A child Application that is Missing or Unknown.
+    ChildApplication,
+    NoCheck,
+    /// Argo CD counts it, but its check is not loaded here.
+    Unavailable,
+}
+
+impl LeftOutReason {
+    pub const ALL: [Self; 6] = [
+        Self::Hook,
+        Self::Skipped,
+        Self::IgnoreHealthcheck,
+        Self::ChildApplication,
+        Self::NoCheck,
+        Self::Unavailable,
+    ];
+
+    /// A few words to put after the resource's name.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Hook => "hook",
+            Self::Skipped => "hook type Skip",
+            Self::IgnoreHealthcheck => "annotated ignore-healthcheck",
+            Self::ChildApplication => "child Application that is Missing or Unknown",
+            Self::NoCheck => "no check",
+            Self::Unavailable => "check not loaded",
+        }
+    }
+}
+
+/// What a resource's verdict does to a sync that waits for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SyncStep {
+    pub effect: SyncEffect,
+    /// For a hook, when it runs: `PreSync`, `PostSync` and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hooks: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SyncEffect {
+    Succeeds,
+    Waits,
+    Fails,
+    /// Argo CD never applies the resource: it is skipped, or a hook of a type that it does not run.
+    NotApplied,
+}
+
+impl SyncStep {
+    pub fn sentence(&self) -> String {
+        let hook = format!("The {} hook", self.hooks.join(" and "));
+        match (self.effect, self.hooks.is_empty()) {
+            (SyncEffect::NotApplied, _) => "A sync never applies this resource.".into(),
+            (SyncEffect::Succeeds, true) => "A sync goes on past this resource.".into(),
+            (SyncEffect::Waits, true) => "A sync with waves or hooks waits here.".into(),
+            (SyncEffect::Fails, true) => "A sync with waves or hooks fails here.".into(),
+            (SyncEffect::Succeeds, false) => hook + " succeeds.",
+            (SyncEffect::Waits, false) => hook + " keeps running, and Argo CD waits for it.",
+            (SyncEffect::Fails, false) => hook + " fails, and the operation with it.",
+        }
+    }
+}
