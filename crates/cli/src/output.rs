@@ -16,7 +16,9 @@ pub fn print_page(page: &Page) -> Exit {
 
 /// An empty page, coloured if standard output is a terminal and `NO_COLOR` is unset.
 pub fn new_page() -> Page {
-    Page::new(anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
+    let is_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let size = terminal_size::terminal_size_of(io::stdout());
+    Page::new(is_coloured, size.map(|(width, _)| width.0.into()))
 }
 
 pub fn print_json(report: &Report) -> Exit {

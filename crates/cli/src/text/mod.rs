@@ -1,6 +1,7 @@
 //! The report as people read it in a terminal.
 
 mod finding;
+mod operands;
 mod page;
 mod path;
 mod resource;

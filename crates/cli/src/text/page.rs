@@ -19,15 +19,18 @@ pub const CYAN: Style = AnsiColor::Cyan.on_default();
 pub struct Page {
     text: String,
     is_coloured: bool,
+    /// The terminal's width. Output for a file or a pipe is never wrapped.
+    columns: Option<usize>,
     /// How many characters the current line shows.
     column: usize,
 }
 
 impl Page {
-    pub fn new(is_coloured: bool) -> Self {
+    pub fn new(is_coloured: bool, columns: Option<usize>) -> Self {
         Self {
             text: String::new(),
             is_coloured,
+            columns,
             column: 0,
         }
     }
@@ -54,9 +57,22 @@ impl Page {
             if index > 0 {
                 self.end_line().pad_to(margin);
             }
-            self.put(style, line);
+            self.put_wrapped(style, line, margin);
         }
         self
+    }
+
+    fn put_wrapped(&mut self, style: Style, line: &str, margin: usize) {
+        let Some(columns) = self.columns else {
+            self.put(style, line);
+            return;
+        };
+        for word in line.split_inclusive(' ') {
+            if self.column > margin && self.column + width(word) > columns {
+                self.end_line().pad_to(margin);
+            }
+            self.put(style, word);
+        }
     }
 
     pub fn pad_to(&mut self, column: usize) -> &mut Self {
@@ -114,4 +130,20 @@ fn escape(text: &str) -> Cow<'_, str> {
         }
     }
     escaped.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{PLAIN, Page};
+
+    #[test]
+    fn prose_wraps_under_its_start_and_keeps_long_words_whole() {
+        let mut page = Page::new(false, Some(16));
+        page.put(PLAIN, "Why ")
+            .put_lines(PLAIN, "one two three status.conditions\nend");
+        assert_eq!(
+            page.as_str(),
+            "Why one two\n    three\n    status.conditions\n    end"
+        );
+    }
 }

@@ -2,28 +2,30 @@
 
 use anstyle::Style;
 use healthtrace_input::LineIndex;
-use healthtrace_report::{FieldRef, Operand, Step, StepKind};
+use healthtrace_report::{Operand, Step, StepKind};
 
-use super::page::{BLUE, BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, shorten, width};
+use super::operands::{self, CODE_CHARS};
+use super::page::{BLUE, BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, shorten};
 
 /// A longer path shows its start and its end.
 const FIRST_STEPS: usize = 40;
 const LAST_STEPS: usize = 120;
 const DEEPEST_INDENT: usize = 12;
-const CODE_CHARS: usize = 160;
-/// Longer texts push their neighbours along, and not the whole column.
-const WIDEST_COLUMN: usize = 40;
 const MOST_STRETCHES: usize = 8;
 /// The width of a line number, with its margin.
 const GUTTER: usize = 7;
 
+const LEGEND: &str = "  Path  (script lines on the left, input lines on the right; * decided it)";
+
 pub fn steps(page: &mut Page, steps: &[Step], source: &str) {
-    if steps.is_empty() {
+    // A bare error, such as one of syntax, says no more than the message did.
+    if steps
+        .iter()
+        .all(|step| step.kind == StepKind::Error && step.operands.is_empty())
+    {
         return;
     }
-    page.gap()
-        .put(DIM, "  Path  (* decided the verdict)")
-        .end_line();
+    page.gap().put(DIM, LEGEND).end_line();
     let hidden = FIRST_STEPS..steps.len().saturating_sub(LAST_STEPS);
     for (index, step) in steps.iter().enumerate() {
         if !hidden.contains(&index) {
@@ -59,20 +61,23 @@ fn row(page: &mut Page, step: &Step, source: &str) {
         StepKind::Iteration => _ = page.put(emphasis, label),
         _ => _ = page.put(emphasis, &code),
     }
-    // A constant is plain to see in the code.
-    if let Some(value) = step
-        .value
-        .as_ref()
-        .filter(|value| !step.text.ends_with(*value))
-    {
-        page.put(DIM, "  → ").put(CYAN, value);
+    let rows = operands::worth_showing(step);
+    if let Some(value) = &step.value {
+        let is_last_word =
+            |row: &&Operand| step.text.ends_with(&row.text) && row.value == step.value;
+        if !step.text.ends_with(value) && !rows.iter().any(is_last_word) {
+            page.put(DIM, "  → ").put(CYAN, value);
+        }
     }
-    if let Some(field) = &step.field {
-        page.tab_to(0).put(DIM, origin(field, label));
+    if let Some(field) = &step.field
+        && !rows.iter().any(|row| row.field == step.field)
+    {
+        page.tab_to(0).put(DIM, operands::origin(field, label));
     }
     page.end_line();
-    operands(page, &step.operands, margin + 4);
-    if step.kind == StepKind::Error {
+    operands::table(page, &rows, margin + 4);
+    // The error that ended the script is already the verdict's message.
+    if step.kind == StepKind::Error && !step.decided {
         page.pad_to(margin + 4)
             .put_lines(RED, &shorten(label, CODE_CHARS * 2))
             .end_line();
@@ -100,87 +105,6 @@ fn keyword_before(step: &Step, source: &str) -> &'static str {
     let mut keywords = ["elseif ", "if ", "while ", "until "].into_iter();
     let keyword = keywords.find(|keyword| before.ends_with(keyword.trim_end()));
     keyword.unwrap_or_default()
-}
-
-/// A table of what was looked at: the code, its value and its place in the resource.
-fn operands(page: &mut Page, operands: &[Operand], margin: usize) {
-    let rows = worth_showing(operands);
-    let value = |operand: &'_ Operand| match &operand.value {
-        Some(value) => (CYAN, value.clone()),
-        None => (DIM, "skipped".to_owned()),
-    };
-    let widest = |widths: &mut dyn Iterator<Item = usize>| {
-        widths
-            .filter(|&width| width <= WIDEST_COLUMN)
-            .max()
-            .unwrap_or(0)
-            + 2
-    };
-    let value_column = margin + widest(&mut rows.iter().map(|row| width(&row.text)));
-    let field_column = value_column + widest(&mut rows.iter().map(|row| width(&value(row).1)));
-    for operand in rows {
-        let (style, value) = value(operand);
-        let code = shorten(&operand.text, CODE_CHARS);
-        page.pad_to(margin)
-            .put(if operand.skipped { DIM } else { PLAIN }, code);
-        page.tab_to(value_column)
-            .put(style, value)
-            .tab_to(field_column);
-        if let Some(field) = &operand.field {
-            page.put(DIM, origin(field, &operand.text));
-        } else if !operand.derived_from.is_empty() {
-            let fields = operand.derived_from.iter().map(|field| origin(field, ""));
-            page.put(
-                DIM,
-                format!("from {}", fields.collect::<Vec<_>>().join("; ")),
-            );
-        }
-        page.end_line();
-    }
-}
-
-/// The operands that tell a reader something, in the order written. Constants do not, and
-/// neither do `true` and `false` where the values compared are shown.
-fn worth_showing(operands: &[Operand]) -> Vec<&Operand> {
-    let mut rows: Vec<&Operand> = Vec::new();
-    let mut pending: Vec<&Operand> = operands.iter().rev().collect();
-    while let Some(operand) = pending.pop() {
-        let is_opaque = operand.skipped || operand.field.is_some() || operand.operands.is_empty();
-        let is_shown = match operand.value.as_deref() {
-            _ if operand.literal => false,
-            None => operand.skipped,
-            Some("true" | "false") => is_opaque || !has_operator(operand),
-            Some(_) => true,
-        };
-        let mut recent = rows.iter().rev().take(16);
-        if is_shown && !recent.any(|row| row.text == operand.text && row.value == operand.value) {
-            rows.push(operand);
-        }
-        if !is_opaque {
-            pending.extend(operand.operands.iter().rev());
-        }
-    }
-    rows
-}
-
-/// As opposed to a call, whose result cannot be told from its arguments.
-fn has_operator(operand: &Operand) -> bool {
-    let starts_with_a_part = |part: &Operand| part.span.start == operand.span.start;
-    operand.text.starts_with(['('])
-        || operand.text.starts_with("not ")
-        || operand.text.starts_with("not(")
-        || operand.operands.first().is_some_and(starts_with_a_part)
-}
-
-/// Like `status.phase, line 9`. The path is left out if `shown` has just spelt it.
-fn origin(field: &FieldRef, shown: &str) -> String {
-    let (path, line) = (&field.path, field.line);
-    match (field.missing, shown.strip_prefix("obj.") == Some(path)) {
-        (true, true) => "not in the resource".to_owned(),
-        (true, false) => format!("{path} is not in the resource"),
-        (false, true) => format!("line {line}"),
-        (false, false) => format!("{path}, line {line}"),
-    }
 }
 
 /// Each stretch of code that never ran, by its first line.
