@@ -30,3 +30,8 @@ const times = Array.from({ length: 1000 }, () => {
 });
 measured("Certificate example with its path, in wasm: median", percentile(times, 50), "ms", 2);
 measured("The same: 95th percentile", percentile(times, 95), "ms");
+
+const start = performance.now();
+const endless = check({ ...request, script: { text: "while true do end" } });
+assert.equal(endless.resources[0]?.outcome, "error");
+measured("An endless loop, until its fuel runs out", performance.now() - start, "ms");

@@ -4,6 +4,11 @@ import { App, largeWidget, launch, widget } from "../support/app.ts";
 import { serve } from "../support/server.ts";
 import { measured, percentile } from "./measure.ts";
 
+declare global {
+  /** In the page: the milliseconds since a key last went down. */
+  var sinceKey: () => number;
+}
+
 const KEYS = "abcdefghijklmnopqrstuvwxyz".repeat(4);
 const FRAME_MS = 16;
 
@@ -11,6 +16,15 @@ const server = await serve("dist");
 const browser = await launch();
 try {
   const app = new App(await browser.newPage());
+  await app.page.addInitScript(() => {
+    addEventListener(
+      "keydown",
+      ({ timeStamp }) => {
+        globalThis.sinceKey = () => performance.now() - timeStamp;
+      },
+      true,
+    );
+  });
   await firstLoad(app);
   await keystrokeToVerdict(app);
   await largeResource(app);
@@ -43,15 +57,7 @@ async function keystrokeToVerdict(app: App): Promise<void> {
   await app.page.keyboard.press("ArrowLeft");
   const times = await app.page.locator(".message").evaluateHandle((message) => {
     const samples: number[] = [];
-    let pressed = 0;
-    addEventListener(
-      "keydown",
-      (event) => {
-        pressed = event.timeStamp;
-      },
-      true,
-    );
-    const observer = new MutationObserver(() => samples.push(performance.now() - pressed));
+    const observer = new MutationObserver(() => samples.push(sinceKey()));
     observer.observe(message, { subtree: true, childList: true, characterData: true });
     return samples;
   });
@@ -74,19 +80,11 @@ async function largeResource(app: App): Promise<void> {
   await app.expectVerdict("Healthy", "Running");
   const times = await app.page.evaluateHandle(() => {
     const samples: number[] = [];
-    let pressed = 0;
-    addEventListener(
-      "keydown",
-      (event) => {
-        pressed = event.timeStamp;
-      },
-      true,
-    );
     addEventListener(
       "input",
       () => {
         const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => samples.push(performance.now() - pressed);
+        port1.onmessage = () => samples.push(sinceKey());
         port2.postMessage(0);
       },
       true,
@@ -113,5 +111,10 @@ async function longPath(app: App): Promise<void> {
     }
     return stamps.slice(1).map((stamp, index) => stamp - (stamps[index] ?? 0));
   });
-  measured("Frame while scrolling 20,000 steps: 95th percentile", percentile(frames, 95), "ms", 20);
+  measured(
+    "Frame while scrolling the longest path: 95th percentile",
+    percentile(frames, 95),
+    "ms",
+    20,
+  );
 }

@@ -85,7 +85,7 @@ fn field(resource: &Resource, at: u32) -> Option<(Span, Vec<String>)> {
     let field = resource
         .fields
         .iter()
-        .rfind(|field| !field.missing && covers(field.span, at))?;
+        .rfind(|field| steps::is_exact(field) && covers(field.span, at))?;
     let readers = resource
         .path
         .iter()

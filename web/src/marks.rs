@@ -79,7 +79,11 @@ impl Marks {
             match (step.kind, step.label.as_deref()) {
                 (StepKind::Error, label) => {
                     self.span(step.span, "problem error");
-                    self.line(step.line, "error", label.unwrap_or_default());
+                    self.line(
+                        step.line,
+                        "error",
+                        wording::without_position(label.unwrap_or_default()),
+                    );
                     self.reveal = Some(step.line);
                 }
                 (StepKind::Assignment, Some("status")) => {
@@ -121,7 +125,7 @@ impl Marks {
     fn fields(&mut self, state: &State, resource: &Resource) {
         self.reveal = Some(resource.location.line);
         for field in &resource.fields {
-            if !field.missing {
+            if steps::is_exact(field) {
                 self.span(field.span, "read");
             }
             if field.decided {

@@ -1,6 +1,6 @@
 //! Questions about one step of a path.
 
-use healthtrace_report::{FieldRef, Operand, Step};
+use healthtrace_report::{Field, FieldRef, Operand, Step};
 
 /// A step's operands at every depth, each before its parts, with that depth.
 pub fn operands(step: &Step) -> Vec<(usize, &Operand)> {
@@ -28,6 +28,14 @@ pub fn fields(step: &Step) -> impl Iterator<Item = &FieldRef> {
 
 pub fn reads(step: &Step, path: &str) -> bool {
     fields(step).any(|field| field.path == path)
+}
+
+/// Whether a field's span marks what was read. That of a list's item covers all that is in it,
+/// read or not.
+pub fn is_exact(field: &Field) -> bool {
+    let is_collection = field.value.starts_with("table") || field.value.starts_with("list");
+    let is_item = field.path.ends_with(']') && !field.path.ends_with("\"]");
+    !(field.missing || is_item && is_collection)
 }
 
 /// The operands that explain a step in one line: fields, variables and what was skipped.

@@ -81,7 +81,15 @@ pub fn operand_value(operand: &Operand) -> &str {
 }
 
 pub fn absence(field: &Field) -> String {
-    format!("has no {}", field.path)
+    format!("{} is missing", field.path)
+}
+
+/// An error without the `<string>:3: ` that it starts with, to be shown on that line.
+pub fn without_position(error: &str) -> &str {
+    let rest = error
+        .strip_prefix("<string>:")
+        .and_then(|rest| rest.split_once(": "));
+    rest.map_or(error, |(_, cause)| cause)
 }
 
 /// Like `1 step` and `2 steps`.

@@ -92,6 +92,7 @@ export class Editor {
           // The app opens a dropped file in place of the text.
           drop: (event) => Boolean(event.dataTransfer?.files.length),
           blur: () => this.#left(),
+          beforeinput: typeOverSelection,
         }),
       ],
     });
@@ -199,4 +200,14 @@ function applyKey(view: EditorView, { label }: { label: string }, start: number,
     selection: { anchor: from + label.length },
     userEvent: "input.complete",
   });
+}
+
+/** Left to it, Chromium merges the lines with inline styles, and reports a breach of policy. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), {
+    userEvent: "input.type",
+    scrollIntoView: true,
+  });
+  return true;
 }

@@ -150,7 +150,7 @@ pub fn title(step: &Step) -> String {
     let label = step.label.as_deref().unwrap_or(&step.text);
     match step.kind {
         StepKind::Iteration | StepKind::Omitted | StepKind::Error => wording::one_line(label, 200),
-        StepKind::Assignment => format!("{label} = {}", step.value.as_deref().unwrap_or("nil")),
+
         _ => step.text.clone(),
     }
 }
@@ -158,12 +158,12 @@ pub fn title(step: &Step) -> String {
 fn evidence(step: &Step) -> Html {
     match (step.kind, &step.value, &step.field) {
         (StepKind::Error, _, Some(field)) => value_of(&field.path, "nil"),
-        (StepKind::Return | StepKind::Choice, Some(value), _) => {
+        // The code or the label says it all.
+        (StepKind::Iteration, ..) => Html::default(),
+        (_, Some(value), _) if step.text.ends_with(value) => Html::default(),
+        (StepKind::Return | StepKind::Choice | StepKind::Assignment, Some(value), _) => {
             html! { <span>{"gives "}<b>{value}</b></span> }
         }
-        (StepKind::Assignment, ..) => steps::fields(step)
-            .next()
-            .map_or_else(Html::default, |field| format!("from {}", field.path).into()),
         _ => steps::evidence(step).into_iter().map(operand).collect(),
     }
 }
