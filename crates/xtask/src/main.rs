@@ -2,8 +2,10 @@
 
 mod bench;
 mod catalog;
+mod differential;
 mod dist;
 mod node;
+mod record;
 mod serve;
 mod shell;
 mod test;
@@ -42,6 +44,10 @@ enum Task {
         #[command(flatten)]
         speed: Speed,
     },
+    /// Record the cases' expectations from a real argocd
+    Record(record::Options),
+    /// Compare healthtrace with a real argocd on generated scripts
+    Differential(differential::Options),
     /// Measure speed and size against their targets
     Bench {
         /// Run only the benchmarks whose names hold this
@@ -106,6 +112,8 @@ fn run(task: Task) -> Result<()> {
             filter,
             speed,
         } => test::run(stage, filter.as_deref(), speed.mode()),
+        Task::Record(options) => record::run(&options),
+        Task::Differential(options) => differential::run(&options),
         Task::Bench { filter } => bench::run(filter.as_deref()),
     }
 }

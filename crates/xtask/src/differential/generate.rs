@@ -1,0 +1,151 @@
+//! The three kinds of generated case.
+//!
+//! With open libraries `argocd` really runs `io` and most of `os`, so no grammar may name them,
+//! and a mutated script, which could come to, never gets open libraries.
+
+use super::grammar::{Grammar, Random};
+use crate::record::Case;
+
+const VALUES: &str = include_str!("values.txt");
+const EXPRESSIONS: &str = include_str!("expressions.txt");
+const OPEN_EXPRESSIONS: &str = include_str!("open_expressions.txt");
+const SCRIPTS: &str = include_str!("scripts.txt");
+const OPEN_SCRIPTS: &str = include_str!("open_scripts.txt");
+const PRELUDE: &str = include_str!("prelude.lua");
+
+/// Between the results of a pack's expressions. The prelude names it too.
+pub const SEPARATOR: &str = " ~~ ";
+const PACK_SIZE: usize = 250;
+
+/// Expressions that share one run.
+pub struct Pack {
+    pub id: String,
+    pub open_libs: bool,
+    pub expressions: Vec<String>,
+}
+
+impl Pack {
+    pub fn whole(&self) -> Case {
+        self.case(self.id.clone(), &self.expressions)
+    }
+
+    pub fn single(&self, index: usize) -> Case {
+        self.case(
+            format!("{}-{index}", self.id),
+            &self.expressions[index..=index],
+        )
+    }
+
+    fn case(&self, id: String, expressions: &[String]) -> Case {
+        let mut script = prelude();
+        for expression in expressions {
+            script += &format!("log(pcall(function(...) return {expression} end, 7, nil, 'x'))\n");
+        }
+        Case {
+            id,
+            script: Some(script + "return report()\n"),
+            open_libs: self.open_libs,
+            ..Case::default()
+        }
+    }
+}
+
+pub fn packs(seed: u64, expressions: usize) -> Vec<Pack> {
+    let closed = Grammar::new(&[VALUES, EXPRESSIONS]);
+    let open = Grammar::new(&[VALUES, EXPRESSIONS, OPEN_EXPRESSIONS]);
+    let mut random = Random(seed);
+    let pack = |index| {
+        let open_libs = index % 4 != 3;
+        let grammar = if open_libs { &open } else { &closed };
+        let size = PACK_SIZE.min(expressions - index * PACK_SIZE);
+        Pack {
+            id: format!("expressions/{seed}-{index}"),
+            open_libs,
+            expressions: (0..size)
+                .map(|_| grammar.generate("expression", &mut random))
+                .collect(),
+        }
+    };
+    (0..expressions.div_ceil(PACK_SIZE)).map(pack).collect()
+}
+
+pub fn scripts(seed: u64, count: usize) -> Vec<Case> {
+    let closed = Grammar::new(&[SCRIPTS]);
+    let open = Grammar::new(&[SCRIPTS, OPEN_SCRIPTS]);
+    let mut random = Random(seed);
+    let script = |index| {
+        // One in eight uses libraries that it does not have.
+        let grammar = if index % 8 < 5 { &open } else { &closed };
+        Case {
+            id: format!("script/{seed}-{index}"),
+            script: Some(prelude() + &grammar.generate("script", &mut random)),
+            open_libs: index % 8 < 4,
+            resource: Some(grammar.generate("resource", &mut random)),
+            config: None,
+        }
+    };
+    (0..count).map(script).collect()
+}
+
+/// Scripts with a slip or two of the kind that typing and pasting make.
+pub fn mutants(seed: u64, count: usize) -> Vec<Case> {
+    let grammar = Grammar::new(&[SCRIPTS]);
+    let mut random = Random(!seed);
+    let mutant = |index| {
+        let mut text: Vec<char> = grammar.generate("check", &mut random).chars().collect();
+        for _ in 0..=random.below(2) {
+            let start = random.below(text.len() + 1);
+            let length = *random.pick(&[0, 0, 0, 1, 1, 2, 4, 12, usize::MAX]);
+            let end = start.saturating_add(length).min(text.len());
+            text.splice(start..end, grammar.generate("slip", &mut random).chars());
+        }
+        Case {
+            id: format!("mutant/{seed}-{index}"),
+            script: Some(text.into_iter().chain(['\n']).collect()),
+            resource: Some(grammar.generate("resource", &mut random)),
+            ..Case::default()
+        }
+    };
+    (0..count).map(mutant).collect()
+}
+
+/// On one line, so that a case is easy to read.
+fn prelude() -> String {
+    let lines = PRELUDE.lines().filter(|line| !line.starts_with("--"));
+    lines.map(str::trim).collect::<Vec<_>>().join(" ") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(seed: u64) -> Vec<String> {
+        let packs = packs(seed, 1_000);
+        let cases = (packs.iter().map(Pack::whole))
+            .chain(scripts(seed, 40))
+            .chain(mutants(seed, 40));
+        cases.filter_map(|case| case.script).collect()
+    }
+
+    #[test]
+    fn the_seed_decides_the_cases() {
+        assert_eq!(texts(1), texts(1));
+        assert_ne!(texts(1), texts(2));
+    }
+
+    #[test]
+    fn nothing_names_what_reaches_outside_argocd() {
+        let all = [VALUES, EXPRESSIONS, OPEN_EXPRESSIONS, SCRIPTS, OPEN_SCRIPTS].concat();
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let words: Vec<_> = all.split(|c| !is_in_word(c)).collect();
+        let dangerous = "io execute exit rename setenv tmpname dofile loadfile";
+        for word in dangerous.split(' ') {
+            assert!(!words.contains(&word), "{word}");
+        }
+        assert_eq!(
+            all.matches("remove").count(),
+            all.matches("table.remove").count()
+        );
+        assert!(mutants(1, 40).iter().all(|case| !case.open_libs));
+    }
+}
