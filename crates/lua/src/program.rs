@@ -129,11 +129,16 @@ pub(crate) enum Op {
     },
     /// Ends `and` or `or` outside any other traced expression.
     Choice,
+    /// It `steers` if its `if` holds anything that can change the status or a later test.
     Condition {
         is_elseif: bool,
+        steers: bool,
     },
-    LoopTest,
-    /// Starts a turn of `while` or `repeat`.
+    /// With `starts_turn`, as in `while`, it stands for the `Turn` that follows too.
+    LoopTest {
+        starts_turn: bool,
+    },
+    /// Starts a turn of `repeat` or `while true`.
     Turn,
     PrepareCount,
     /// Gives the next value of a numeric `for`, or nil.

@@ -26,6 +26,9 @@ pub(crate) fn finding(limit: Limit, at: Location) -> Finding {
             "Look for a string or a table that keeps growing. In Argo CD it would take the controller's memory."
         }
         Limit::ResultDepth => "Return a table with only `status` and `message`.",
+        Limit::MessageSize => {
+            "Keep the message to a line or two: Argo CD stores it in the Application."
+        }
         Limit::ScriptSize => "A whole ConfigMap may hold only 1 MiB.",
         Limit::Nesting | Limit::FunctionSize => "Split it into smaller expressions or functions.",
     };

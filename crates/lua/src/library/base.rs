@@ -6,8 +6,8 @@ use healthtrace_go::lua_number;
 
 use super::natives;
 use crate::vm::{
-    Cx, Fallible, Fault, Native, Next, Outcome, Payload, Poll, Table, Task, Traced, Type, Userdata,
-    Val,
+    Cx, Fallible, Fault, NUMBER_TEXT_FUEL, Native, Next, Outcome, Payload, Poll, Table, Task,
+    Traced, Type, Userdata, Val,
 };
 
 /// A full collection takes Go about a millisecond.
@@ -104,7 +104,7 @@ fn tostring<'gc>(cx: &mut Cx<'gc, '_>) -> Outcome<'gc> {
     if matches!(value.val, Val::String(_)) {
         return cx.give_traced(value);
     }
-    cx.spend(2)?;
+    cx.spend(NUMBER_TEXT_FUEL)?;
     let text = cx.text_of(value.val);
     cx.give_string(&text)
 }

@@ -90,6 +90,7 @@ pub(crate) fn resume<'gc>(
             if state == CoroutineState::Fresh {
                 cx.pass(coroutine.function.into());
             }
+            cx.spend(4)?;
             cx.pass_all(args);
             coroutine.state.set(CoroutineState::Active);
             let root = cx.vm.calls.anchor();

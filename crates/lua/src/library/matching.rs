@@ -271,7 +271,7 @@ impl Output {
         subject: &[u8],
         found: &Match,
     ) -> Fallible<'gc, ()> {
-        cx.spend(template.len() / 4)?;
+        cx.spend(template.len() / 16)?;
         while let Some(percent) = template.iter().position(|byte| *byte == b'%') {
             self.add(cx, &template[..percent])?;
             match template.get(percent + 1) {

@@ -39,7 +39,7 @@ fn insert<'gc>(cx: &mut Cx<'gc, '_>) -> Outcome<'gc> {
     {
         Some(position) => {
             cx.spend(table.read().array.shift_cost(position))?;
-            cx.note_contents(table, value.origin.cause);
+            cx.observe_change(table);
             table.change(&cx.ctx, |contents| contents.array.insert(position, value));
         }
         None => cx.raw_set(table, key.into(), value)?,
@@ -62,8 +62,7 @@ fn remove<'gc>(cx: &mut Cx<'gc, '_>) -> Outcome<'gc> {
         index => index as u32 + 1,
     };
     cx.spend(table.read().array.shift_cost(position))?;
-    let control = cx.control();
-    cx.note_contents(table, control);
+    cx.observe_change(table);
     let removed = table.change(&cx.ctx, |contents| contents.array.remove(position));
     let removed = cx.observe_read(removed);
     cx.give_traced(removed)
@@ -136,7 +135,7 @@ impl<'gc> Task<'gc> for Sort<'gc> {
         let mut answer = self.is_waiting.then(|| cx.arg(0).val.is_true());
         self.is_waiting = true;
         loop {
-            cx.spend(1)?;
+            cx.spend(2)?;
             match self.sorter.step(answer.take()) {
                 Action::Done => return Ok(Poll::Done),
                 Action::Swap(a, b) => self.table.change(&cx.ctx, |contents| {

@@ -192,6 +192,7 @@ fn operand_kind(expr: &Expr) -> OperandKind {
         ExprKind::Compare(op, _) => OperandKind::Compare(*op),
         ExprKind::Logical(op, _) => OperandKind::Logical(*op),
         ExprKind::Unary(UnaryOp::Not, _) => OperandKind::Not,
+        ExprKind::Unary(UnaryOp::Length, _) => OperandKind::Length,
         _ => OperandKind::Operation,
     }
 }

@@ -21,23 +21,20 @@ impl<'a> Lowerer<'a> {
         if matches!(test.kind, ExprKind::Bool(true)) {
             self.function.last_nils = earlier_nils;
             self.note_jump_target();
+            self.apply(
+                Op::Turn,
+                At {
+                    line: at.line,
+                    span: test.span,
+                },
+                &[],
+                top,
+                NONE,
+            );
         } else {
-            self.test(Op::LoopTest, test, at.line)?;
+            self.test(Op::LoopTest { starts_turn: true }, test, at.line)?;
             self.function.code.jump_if(top, false, exit);
         }
-        self.apply(
-            Op::Turn,
-            At {
-                span: Span {
-                    end: test.span.end,
-                    ..at.span
-                },
-                ..at
-            },
-            &[],
-            top,
-            NONE,
-        );
         self.loop_body(body, true)?;
         self.function.code.jump(start);
         self.close_loop(exit);
@@ -70,7 +67,7 @@ impl<'a> Lowerer<'a> {
             NONE,
         );
         self.loop_body(body, false)?;
-        self.test(Op::LoopTest, test, test.line)?;
+        self.test(Op::LoopTest { starts_turn: false }, test, test.line)?;
         let top = self.top();
         self.function.code.jump_if(top, false, start);
         self.close_loop(exit);

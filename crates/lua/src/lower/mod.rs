@@ -46,6 +46,7 @@ pub(crate) fn lower(script: &Script, chunk_name: &str) -> Lowered<Program> {
         enclosing: Vec::new(),
         outline: None,
         statement: 0,
+        steering: 0,
     };
     // Entry 0 stands for what belongs to no statement.
     lowerer.program.statements.push((0, 0));
@@ -65,6 +66,8 @@ struct Lowerer<'a> {
     /// The traced expression being lowered.
     outline: Option<Outline>,
     statement: u32,
+    /// How many statements so far can change the status or a later test.
+    steering: usize,
 }
 
 #[derive(Clone, Copy)]

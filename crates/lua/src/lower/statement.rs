@@ -46,6 +46,7 @@ impl<'a> Lowerer<'a> {
     fn statement(&mut self, statement: &'a Statement) -> Lowered {
         let at = At::from(statement);
         let earlier_nils = self.function.last_nils.take();
+        self.steering += usize::from(self.watchlist.steers(statement));
         match &statement.kind {
             StatementKind::Local { names, values } => {
                 self.local_statement(names, values, at, earlier_nils)
@@ -75,6 +76,7 @@ impl<'a> Lowerer<'a> {
 
     fn if_statement(&mut self, arms: &'a [Arm], otherwise: &'a [Statement]) -> Lowered {
         let end = self.function.code.new_label();
+        let (steering, mut tests) = (self.steering, Vec::new());
         for (index, arm) in arms.iter().enumerate() {
             if index > 0 {
                 self.begin_statement(arm.line, arm.then_line);
@@ -83,10 +85,12 @@ impl<'a> Lowerer<'a> {
             self.test(
                 Op::Condition {
                     is_elseif: index > 0,
+                    steers: true,
                 },
                 &arm.test,
                 arm.line,
             )?;
+            tests.push(self.program.sites.len() - 1);
             let top = self.top();
             self.function.code.jump_if(top, false, next);
             self.branch(&arm.body)?;
@@ -97,6 +101,11 @@ impl<'a> Lowerer<'a> {
             self.function.code.place(next);
         }
         self.branch(otherwise)?;
+        for test in tests {
+            if let Op::Condition { steers, .. } = &mut self.program.sites[test].op {
+                *steers = self.steering > steering;
+            }
+        }
         self.function.code.place(end);
         self.note_jump_target();
         Ok(())

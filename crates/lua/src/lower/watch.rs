@@ -1,14 +1,22 @@
-//! Finds the variables that end up as a status or a message, so that writes to them are steps.
+//! Finds the variables that matter to the path: those that end up as a status or a message, whose
+//! writes are steps, and those that are tested.
 
 use std::collections::BTreeMap;
 
-use crate::syntax::ast::{self, Expr, ExprKind, LocalId, Node, Script, StatementKind};
+use crate::syntax::ast::{self, Expr, ExprKind, LocalId, Node, Script, Statement, StatementKind};
 use crate::trace::ResultKey;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Name<'a> {
+    Local(LocalId),
+    Global(&'a str),
+}
 
 #[derive(Default)]
 pub(super) struct Watchlist<'a> {
-    locals: BTreeMap<LocalId, ResultKey>,
-    globals: BTreeMap<&'a str, ResultKey>,
+    results: BTreeMap<Name<'a>, ResultKey>,
+    /// Where the last test of each variable starts.
+    last_tested: BTreeMap<Name<'a>, u32>,
 }
 
 impl<'a> Watchlist<'a> {
@@ -20,16 +28,32 @@ impl<'a> Watchlist<'a> {
                 ..
             }) => {
                 for field in fields {
-                    list.add(field.key.as_ref(), &field.value);
+                    list.add_result(field.key.as_ref(), &field.value);
                 }
             }
-            Node::Statement(ast::Statement {
+            Node::Expr(Expr {
+                kind: ExprKind::Logical(_, parts),
+                ..
+            }) => {
+                parts
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .for_each(|test| list.add_test(test));
+            }
+            Node::Statement(Statement {
+                kind: StatementKind::If { arms, .. },
+                ..
+            }) => {
+                arms.iter().for_each(|arm| list.add_test(&arm.test));
+            }
+            Node::Statement(Statement {
                 kind: StatementKind::Assign { targets, values },
                 ..
             }) => {
                 for (target, value) in targets.iter().zip(values) {
                     if let ExprKind::Index { key, .. } = &target.kind {
-                        list.add(Some(key), value);
+                        list.add_result(Some(key), value);
                     }
                 }
             }
@@ -38,28 +62,77 @@ impl<'a> Watchlist<'a> {
         list
     }
 
-    fn add(&mut self, key: Option<&Expr>, value: &'a Expr) {
-        let Some(key) = key.and_then(Expr::as_string).and_then(ResultKey::named) else {
-            return;
-        };
-        match &value.kind {
-            ExprKind::Local(local) => _ = self.locals.insert(*local, key),
-            ExprKind::Global(name) => _ = self.globals.insert(name, key),
-            _ => {}
+    fn add_result(&mut self, key: Option<&Expr>, value: &'a Expr) {
+        let key = key.and_then(Expr::as_string).and_then(ResultKey::named);
+        self.results.extend(name(value).zip(key));
+    }
+
+    fn add_test(&mut self, test: &'a Expr) {
+        if let Some(name) = name(test) {
+            let last = self.last_tested.entry(name).or_default();
+            *last = test.span.start.max(*last);
         }
+        let children = test.children();
+        // The walk comes to a chain's other operands by itself.
+        let skipped = if matches!(test.kind, ExprKind::Logical(..)) {
+            children.len() - 1
+        } else {
+            0
+        };
+        children
+            .into_iter()
+            .skip(skipped)
+            .for_each(|child| self.add_test(child));
     }
 
     pub fn local(&self, local: LocalId) -> Option<ResultKey> {
-        self.locals.get(&local).copied()
+        self.results.get(&Name::Local(local)).copied()
     }
 
     /// What assigning to `target` may set.
-    pub fn target(&self, target: &Expr) -> Option<ResultKey> {
+    pub fn target(&self, target: &'a Expr) -> Option<ResultKey> {
         match &target.kind {
-            ExprKind::Local(local) => self.local(*local),
-            ExprKind::Global(name) => self.globals.get(&**name).copied(),
             ExprKind::Index { key, .. } => key.as_string().and_then(ResultKey::named),
-            _ => None,
+            _ => self.results.get(&name(target)?).copied(),
         }
+    }
+
+    /// Whether skipping `statement` could change the status, or the outcome of a later test.
+    pub fn steers(&self, statement: &'a Statement) -> bool {
+        let is_tested_later = |name| {
+            self.last_tested
+                .get(&name)
+                .is_some_and(|test| *test > statement.span.start)
+        };
+        match &statement.kind {
+            StatementKind::Return(_)
+            | StatementKind::Break
+            | StatementKind::Goto(_)
+            | StatementKind::Call(_) => true,
+            StatementKind::Assign { targets, values } => {
+                targets
+                    .iter()
+                    .any(|target| match (self.target(target), name(target)) {
+                        (Some(ResultKey::Status), _) => true,
+                        // A new table may be a whole new result.
+                        (_, Some(name)) => {
+                            is_tested_later(name)
+                                || values
+                                    .iter()
+                                    .any(|value| matches!(value.kind, ExprKind::Table(_)))
+                        }
+                        (key, None) => key.is_none(),
+                    })
+            }
+            _ => false,
+        }
+    }
+}
+
+fn name(expr: &Expr) -> Option<Name<'_>> {
+    match &expr.kind {
+        ExprKind::Local(local) => Some(Name::Local(*local)),
+        ExprKind::Global(name) => Some(Name::Global(name)),
+        _ => None,
     }
 }

@@ -149,7 +149,10 @@ impl Recorder {
         operand.value = Some(note.value);
         operand.field = note.origin.field();
         if operand.field.is_none()
-            && matches!(operand.kind, OperandKind::Variable | OperandKind::Call)
+            && matches!(
+                operand.kind,
+                OperandKind::Variable | OperandKind::Call | OperandKind::Length
+            )
             && self.causes.is_telling(note.origin.cause)
         {
             let nodes = self

@@ -62,6 +62,7 @@ impl Guards {
         branches: u16,
         test: Cause,
         continues_failures: bool,
+        steers: bool,
         causes: &mut Causes,
     ) {
         let failures = self
@@ -69,7 +70,9 @@ impl Guards {
             .get(usize::from(branches) + 1)
             .filter(|_| continues_failures)
             .map(|arm| arm.entered);
-        let around = self.pass(branches, test, causes).entered;
+        let around = self
+            .pass(branches, if steers { test } else { Cause::NONE }, causes)
+            .entered;
         self.0.push(Guard {
             entered: causes.join(failures.unwrap_or(around), test),
             passed: Cause::NONE,

@@ -140,6 +140,7 @@ pub enum OperandKind {
     Compare(CompareOp),
     Logical(LogicalOp),
     Not,
+    Length,
     Operation,
 }
 

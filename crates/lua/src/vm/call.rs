@@ -14,6 +14,7 @@ use crate::program::{CallInfo, Capture, Op, Program};
 
 /// gopher-lua's bound on nested calls, library functions included.
 const MAX_FRAMES: usize = 256;
+const CALL_FUEL: usize = 8;
 
 impl<'gc, 'a> Cx<'gc, 'a> {
     /// Calls the first argument with the rest. `written` is the call in the script, if it is one.
@@ -36,10 +37,11 @@ impl<'gc, 'a> Cx<'gc, 'a> {
             let mut frame = new_frame(running, base, args.len())?;
             frame.tracing = self.observe_call(running, written, args, false);
             self.vm.calls.frames.push(frame);
-            self.spend(2)?;
+            self.spend(CALL_FUEL)?;
             self.pass_all(args);
             return Ok(Next::Enter(running.code.closures[running.index as usize]));
         }
+        self.spend(1)?;
         let tracing = self.observe_library_call();
         self.vm.calls.frames.push(Frame {
             base,
@@ -80,7 +82,7 @@ impl<'gc, 'a> Cx<'gc, 'a> {
         frame.tail_calls = tail_calls + 1;
         frame.tracing = self.observe_call(running, Some(written), args, true);
         *self.frame() = frame;
-        self.spend(2)?;
+        self.spend(CALL_FUEL)?;
         self.stack
             .push_back(running.code.closures[running.index as usize].into());
         self.pass_all(args);

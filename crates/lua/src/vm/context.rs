@@ -44,7 +44,7 @@ pub(crate) struct State {
     pub recorder: Recorder,
     pub decision: Decision,
     pub fuel: u64,
-    /// The heap's size, the object included, beyond which the run ends.
+    /// The heap's size, the object included, at which to collect and check the limit.
     pub memory_ceiling: usize,
     pub halt: Option<Halt>,
     /// Follows the message of the error being raised, if that is a Go panic.

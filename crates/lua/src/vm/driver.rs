@@ -9,7 +9,7 @@ use piccolo::{Context, Error, Executor, Fuel, Lua, Variadic};
 use super::bridge::operator;
 use super::context::{Handle, Machine, State};
 use super::{CallStack, Code, Halt, Table, Traced, Val, invoker, result};
-use crate::limits::MEMORY_BYTES;
+use crate::limits::{MEMORY_BYTES, MESSAGE_BYTES};
 use crate::program::Program;
 use crate::trace::{Decision, FieldId, Origin, Recorder, StepKind};
 use crate::{Datum, Ending, Item, Limit, Options, Run, caveat, library};
@@ -17,7 +17,10 @@ use crate::{Datum, Ending, Item, Limit, Options, Run, caveat, library};
 /// piccolo's fuel between chances to collect garbage.
 const SLICE: i32 = 20_000;
 /// Bytes of heap that a forced collection goes through for one unit of fuel.
-const COLLECTED_PER_FUEL: usize = 32;
+const COLLECTED_PER_FUEL: usize = 64;
+
+/// Room above the limit, so that a heap close to it is not collected over and over.
+const GARBAGE_BYTES: usize = MEMORY_BYTES / 4;
 
 type Root = DynamicRoot<Rootable![Handle<'_>]>;
 
@@ -35,10 +38,11 @@ pub(crate) fn run(program: &Arc<Program>, object: &[Item], options: Options) -> 
     loop {
         let (run, over_budget) = lua.enter(|ctx| {
             let (handle, executor) = (*ctx.registry().roots().fetch(&root), ctx.fetch(&executor));
-            let is_over_budget =
-                || ctx.metrics().total_allocation() > handle.borrow().state.memory_ceiling;
+            let is_over = |margin| {
+                ctx.metrics().total_allocation() + margin > handle.borrow().state.memory_ceiling
+            };
             if collected {
-                let halt = is_over_budget().then_some(Halt::Limit(Limit::Memory));
+                let halt = is_over(GARBAGE_BYTES).then_some(Halt::Limit(Limit::Memory));
                 let state = &mut handle.borrow_mut(&ctx).state;
                 state.fuel = state
                     .fuel
@@ -50,7 +54,7 @@ pub(crate) fn run(program: &Arc<Program>, object: &[Item], options: Options) -> 
                 is_halted() || executor.step(ctx, &mut Fuel::with(SLICE)) || is_halted();
             (
                 has_ended.then(|| finish(ctx, handle, executor, program, options)),
-                is_over_budget(),
+                is_over(0),
             )
         });
         if let Some(run) = run {
@@ -103,7 +107,7 @@ fn start<'gc>(
     let code = Code::load(&ctx, program.clone(), operator(&ctx, handle), true);
     vm.main = Some(code);
     let script = Traced::from(vm.chunk_function(&ctx, code)).encode(&ctx);
-    vm.state.memory_ceiling = ctx.metrics().total_allocation() + MEMORY_BYTES;
+    vm.state.memory_ceiling = ctx.metrics().total_allocation() + MEMORY_BYTES + GARBAGE_BYTES;
     (
         handle,
         Executor::start(ctx, invoker(&ctx, handle).into(), script),
@@ -183,7 +187,11 @@ fn failure<'gc>(vm: &mut Machine<'gc>, thrown: Val<'gc>) -> Ending {
     if thrown.shows_address() {
         vm.caveat(&caveat::ADDRESS);
     }
-    let mut message = healthtrace_go::text::to_valid_utf8(&thrown.to_text());
+    let text = thrown.to_text();
+    if text.len() > MESSAGE_BYTES {
+        return Ending::Limit(Limit::MessageSize);
+    }
+    let mut message = healthtrace_go::text::to_valid_utf8(&text);
     if let Some(traceback) = &vm.state.panic_traceback {
         message = format!("{message}\n{traceback}");
     }

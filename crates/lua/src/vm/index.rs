@@ -131,7 +131,7 @@ impl<'gc> Cx<'gc, '_> {
             _ => self.spend_on_key(key.val)?,
         }
         let value = self.also(value, key.origin.cause);
-        self.note_contents(table, value.origin.cause);
+        self.observe_change(table);
         table.set(&self.ctx, key.val, value);
         Ok(())
     }
@@ -142,15 +142,6 @@ impl<'gc> Cx<'gc, '_> {
                 contents.array.set(position, *value);
             }
         });
-    }
-
-    /// Notes that what `table` holds now depends on `cause`.
-    pub fn note_contents(&mut self, table: Table<'gc>, cause: Cause) {
-        // Every script writes to the globals, and no test turns on which of them exist.
-        if !cause.is_none() && table.id() != self.vm.globals.id() {
-            let cause = self.join(table.read().cause, cause);
-            table.change(&self.ctx, |contents| contents.cause = cause);
-        }
     }
 
     fn spend_on_key(&mut self, key: Val<'gc>) -> Fallible<'gc, ()> {

@@ -23,7 +23,7 @@ pub(crate) use fault::{Fallible, Fault, Halt};
 pub(crate) use frame::CallStack;
 pub(crate) use function::{Body, Code, Coroutine, CoroutineState, Function, Native};
 pub(crate) use index::Lookup;
-pub(crate) use operator::Comparison;
+pub(crate) use operator::{Comparison, NUMBER_TEXT_FUEL};
 pub(crate) use table::{Table, array_position};
 pub(crate) use value::{Payload, Traced, Type, Userdata, Val};
 

@@ -147,12 +147,13 @@ impl<'gc> Cx<'gc, '_> {
         let Some(frame) = self.vm.calls.frames.last_mut() else {
             return;
         };
-        if let Op::Condition { is_elseif } = site.op {
+        if let Op::Condition { is_elseif, steers } = site.op {
             recorder.count_outcome(frame.tracing.anchor.site, held);
             frame.tracing.guards.enter(
                 site.branches,
                 test,
                 is_elseif && !held,
+                steers,
                 &mut recorder.causes,
             );
         } else {
@@ -215,6 +216,16 @@ impl<'gc> Cx<'gc, '_> {
         let mut value = self.also(value, control);
         value.origin.cause = self.vm.state.recorder.through_last_step(value.origin.cause);
         value
+    }
+
+    /// Notes that the size of `table` now depends on the tests that led here.
+    pub fn observe_change(&mut self, table: Table<'gc>) {
+        // Every script writes to the globals, and no test turns on which of them exist.
+        if self.vm.state.recorder.enabled && table.id() != self.vm.globals.id() {
+            let control = self.control();
+            let cause = self.join(table.read().cause, control);
+            table.change(&self.ctx, |contents| contents.cause = cause);
+        }
     }
 
     /// A value just taken from a table. The object's own tables hold fields that have no cause yet.

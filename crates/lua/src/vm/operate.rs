@@ -11,6 +11,9 @@ use crate::program::{Op, Place, Site, Source};
 use crate::syntax::ast::LogicalOp;
 use crate::trace::{ResultKey, StepKind};
 
+/// For an unconditional turn, so that the plainest endless loops end soonest.
+const JUMP_FUEL: usize = 3;
+
 impl<'gc> Machine<'gc> {
     /// Moves the current function to `site`, and collects that site's arguments.
     pub(super) fn gather_inputs(
@@ -81,7 +84,7 @@ impl<'gc> Cx<'gc, '_> {
                 return self.set_index(first, self.arg(1), value);
             }
             Op::NewTable => {
-                self.spend(2)?;
+                self.spend(4)?;
                 let table = self.new_table();
                 self.push(Val::Table(table));
             }
@@ -107,13 +110,15 @@ impl<'gc> Cx<'gc, '_> {
                 self.observe_expression(site, StepKind::Choice);
                 self.pass(first);
             }
-            Op::Condition { .. } | Op::LoopTest => {
+            Op::Condition { .. } | Op::LoopTest { .. } => {
                 self.observe_test(site, first);
+                if first.val.is_true() && matches!(site.op, Op::LoopTest { starts_turn: true }) {
+                    self.observe_iteration(&[]);
+                }
                 self.pass(Val::Bool(first.val.is_true()).into());
             }
             Op::Turn => {
-                // An empty endless loop would otherwise spin far longer than any other.
-                self.spend(1)?;
+                self.spend(JUMP_FUEL)?;
                 self.observe_iteration(&[]);
             }
             Op::PrepareCount => return self.prepare_count(),
@@ -123,6 +128,8 @@ impl<'gc> Cx<'gc, '_> {
             Op::TailCall(call) => return self.tail_call(call),
             Op::Return { implicit } => self.leave(*implicit),
             Op::Goto { detach_from } => {
+                let variables = self.frame().variables.len();
+                self.spend(JUMP_FUEL + variables / 16)?;
                 self.frame()
                     .variables
                     .iter_mut()

@@ -6,6 +6,9 @@ use healthtrace_go::lua_number;
 use super::{Cx, Fallible, Fault, Next, Outcome, Poll, Task, Traced, Type, Val};
 use crate::syntax::ast::{ArithmeticOp, CompareOp, UnaryOp};
 
+/// For finding the digits of a number.
+pub(crate) const NUMBER_TEXT_FUEL: usize = 6;
+
 pub(crate) enum Comparison {
     Known(bool),
     /// A metamethod and its arguments are on the stack.
@@ -201,7 +204,11 @@ impl<'gc> Cx<'gc, '_> {
                 .iter()
                 .fold(0, |total: usize, text| total.saturating_add(text.len())),
         )?;
-        self.spend(texts.len())?;
+        let numbers = parts
+            .iter()
+            .filter(|part| part.val.kind() == Type::Number)
+            .count();
+        self.spend(texts.len() + NUMBER_TEXT_FUEL * numbers)?;
         Ok(Val::String(piccolo::String::from_buffer(
             &self.ctx,
             texts.concat().into(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use healthtrace_go::{lua_number, text};
 
 use super::{Table, Traced, Val};
-use crate::limits::RESULT_DEPTH;
+use crate::limits::{MESSAGE_BYTES, RESULT_DEPTH};
 use crate::trace::{Decision, ResultKey};
 use crate::{Ending, Limit, Returned};
 
@@ -49,6 +49,9 @@ pub(super) fn decode(value: Val, decision: &mut Decision) -> Ending {
                 found: value.val.type_name(),
             });
         };
+        if found.as_bytes().len() > MESSAGE_BYTES {
+            return Ending::Limit(Limit::MessageSize);
+        }
         match key {
             ResultKey::Status => (status, decision.status) = (Some(found), value.origin.cause),
             ResultKey::Message => message = Some(found),

@@ -33,7 +33,7 @@ pub(crate) struct Contents<'gc> {
     /// The field that the table was built from.
     #[collect(require_static)]
     pub field: Option<FieldId>,
-    /// Behind everything written to it: what its length, or a key's absence, depends on.
+    /// The tests behind its changes: what its length, or a key's absence, depends on.
     #[collect(require_static)]
     pub cause: Cause,
     #[collect(require_static)]
