@@ -32,7 +32,7 @@ impl Origin {
         let source = text.get(node.span.range()).unwrap_or_default().as_bytes();
         let start = node.span.start as usize;
         let mut origin = Self::default();
-        let (mut next, mut line) = (0, node.line);
+        let (mut next, mut line, mut missing) = (0, node.line, None);
         origin.push(0, start..start, line);
         for (at, character) in node.as_str().unwrap_or_default().char_indices() {
             let wanted = &value[at..at + character.len_utf8()];
@@ -41,7 +41,11 @@ impl Origin {
             {
                 continue;
             }
+            if missing == Some((character, next)) {
+                continue;
+            }
             let Some(gap) = distance_to(wanted, &source[next..]) else {
+                missing = Some((character, next));
                 if wanted[0].is_ascii_alphanumeric() {
                     break;
                 }
@@ -138,7 +142,9 @@ impl Origin {
                 .get(index)
                 .is_some_and(|run| run.at as usize <= offset)
         };
-        if !begun(*hint) || begun(*hint + 2) {
+        if !begun(*hint) && *hint > 0 && begun(*hint - 1) {
+            *hint -= 1;
+        } else if !begun(*hint) || begun(*hint + 2) {
             let count = self.runs.partition_point(|run| run.at as usize <= offset);
             *hint = count.saturating_sub(1);
         } else if begun(*hint + 1) {
@@ -162,7 +168,9 @@ fn distance_to(wanted: &[u8], source: &[u8]) -> Option<usize> {
     let mut at = 0;
     while at < source.len() && (is_word || at < MOST_PUNCTUATION_SKIPPED) {
         match source[at..] {
-            _ if source[at..].starts_with(wanted) => return Some(at),
+            [first, ..] if first == wanted[0] && source[at..].starts_with(wanted) => {
+                return Some(at);
+            }
             [b'\\', b'n' | b't' | b'r', ..] => at += 2,
             [b'\\', b'u', _, _, _, _, ..] if is_word => at += 6,
             [byte, ..] if !is_word && byte.is_ascii_alphanumeric() => break,

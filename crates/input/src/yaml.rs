@@ -7,6 +7,7 @@ mod error;
 mod events;
 mod json;
 mod scalar;
+mod simple;
 mod tree;
 
 use std::ops::Range;

@@ -45,7 +45,12 @@ impl Findings<'_> {
 
     fn clean_manifests(&mut self, source: Source<'_>, range: Range<usize>) -> Option<Vec<Node>> {
         let text = &source.text[range.clone()];
-        if !text.contains("kind") || has_marks_of_a_ticket(source, range.clone()) {
+        let may_be_manifest = text.contains("kind")
+            && (range.start < 4
+                || ["apiVersion", "metadata", "spec", "status"]
+                    .iter()
+                    .any(|key| text.contains(key)));
+        if !may_be_manifest || has_marks_of_a_ticket(source, range.clone()) {
             return None;
         }
         let mut found = Vec::new();

@@ -11,7 +11,7 @@ use super::{Carrier, NoteKind, PartKind, Script, keys, layout, unusable};
 use crate::{Node, yaml};
 
 /// How many keys of no known meaning may stand between those of a manifest.
-const MOST_UNKNOWN_KEYS: usize = 16;
+const MOST_UNKNOWN_KEYS: usize = 8;
 
 /// Sections that belong together.
 struct Document<'r> {

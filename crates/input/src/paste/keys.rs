@@ -67,17 +67,51 @@ pub(super) fn is_core(key: &str) -> bool {
 
 /// Whether `key` stands at the top of some common kind of manifest.
 pub(super) fn is_top_level(key: &str) -> bool {
-    const KEYS: &str = "data stringData binaryData immutable type items rules subjects roleRef \
-        webhooks secrets operation parameters provisioner subsets endpoints resources patches \
-        patchesStrategicMerge configMapGenerator namespace";
-    is_core(key) || KEYS.split(' ').any(|known| known == key)
+    const KEYS: &[&str] = &[
+        "data",
+        "stringData",
+        "binaryData",
+        "immutable",
+        "type",
+        "items",
+        "rules",
+        "subjects",
+        "roleRef",
+        "webhooks",
+        "secrets",
+        "operation",
+        "parameters",
+        "provisioner",
+        "subsets",
+        "endpoints",
+        "resources",
+        "patches",
+        "patchesStrategicMerge",
+        "configMapGenerator",
+        "namespace",
+    ];
+    is_core(key) || KEYS.contains(&key)
 }
 
 /// Whether `key` holds a map or a list in every manifest that has it.
 pub(super) fn holds_collection(key: &str) -> bool {
-    const KEYS: &str = "metadata spec status conditions labels annotations managedFields \
-        ownerReferences finalizers template selector containers containerStatuses volumes";
-    KEYS.split(' ').any(|known| known == key)
+    const KEYS: &[&str] = &[
+        "metadata",
+        "spec",
+        "status",
+        "conditions",
+        "labels",
+        "annotations",
+        "managedFields",
+        "ownerReferences",
+        "finalizers",
+        "template",
+        "selector",
+        "containers",
+        "containerStatuses",
+        "volumes",
+    ];
+    KEYS.contains(&key)
 }
 
 /// Whether `key` is spelt as Kubernetes spells fields, and not like a word of prose.

@@ -1,5 +1,6 @@
 //! Lines, and what can be told from one alone.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::Place;
@@ -14,6 +15,8 @@ pub(super) struct Lines<'a> {
     pub source: Source<'a>,
     bounds: Vec<Bounds>,
     len: usize,
+    /// Where in the origin the last place was found.
+    hint: Cell<usize>,
 }
 
 /// A `Line` in less room.
@@ -51,6 +54,7 @@ impl<'a> Lines<'a> {
         Self {
             source,
             len: bounds.len(),
+            hint: Cell::new(0),
             bounds,
         }
     }
@@ -65,6 +69,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Past the end, a blank line.
+    #[inline]
     pub fn get(&self, index: usize) -> Line<'a> {
         self.bounds[..self.len]
             .get(index)
@@ -108,7 +113,10 @@ impl<'a> Lines<'a> {
     }
 
     pub fn place(&self, lines: Range<usize>) -> Place {
-        self.source.origin.locate(self.range(lines))
+        let mut hint = self.hint.get();
+        let place = self.source.origin.locate_near(self.range(lines), &mut hint);
+        self.hint.set(hint);
+        place
     }
 
     pub fn place_of(&self, index: usize) -> Place {

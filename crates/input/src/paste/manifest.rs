@@ -8,8 +8,16 @@ impl Findings<'_> {
     pub fn document(&mut self, root: &Node) -> PartKind {
         if let Some(items) = list_items(root) {
             let item_type = item_type(root).unwrap_or_default();
+            // One note is enough for any number of items that are not even maps.
+            let mut is_first_stray = true;
+            let is_worth_reading = |item: &&Node| {
+                !item.entries().is_empty()
+                    || !item.items().is_empty()
+                    || std::mem::take(&mut is_first_stray)
+            };
             let kinds: Vec<PartKind> = items
                 .iter()
+                .filter(is_worth_reading)
                 .map(|item| self.list_item(&item_type, item))
                 .collect();
             let only_configs =

@@ -52,10 +52,7 @@ fn rewrite(
 
 /// Splits a line at a fence into what closes it, the language it names and the code after it.
 pub(super) fn fence(line: &str) -> Option<(&'static str, &str, &str)> {
-    if let Some(at) = line
-        .find("```")
-        .or_else(|| line.starts_with("~~~").then_some(0))
-    {
+    if let Some(at) = find(line, "```").or_else(|| line.starts_with("~~~").then_some(0)) {
         let rest = line[at..].trim_start_matches(['`', '~']).trim_ascii_start();
         let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
         let is_language = matches!(word, "yaml" | "yml" | "json" | "lua")
@@ -68,7 +65,7 @@ pub(super) fn fence(line: &str) -> Option<(&'static str, &str, &str)> {
     }
     let (closer, at) = ["{code}", "{noformat}"]
         .into_iter()
-        .find_map(|closer| Some((closer, line.find(&closer[..closer.len() - 1])?)))?;
+        .find_map(|closer| Some((closer, find(line, &closer[..closer.len() - 1])?)))?;
     let (options, rest) = line[at..].split_once('}')?;
     Some((
         closer,
@@ -77,15 +74,15 @@ pub(super) fn fence(line: &str) -> Option<(&'static str, &str, &str)> {
     ))
 }
 
-/// Splits a line at `<<EOF` into what stands before it and the word that ends the text.
-pub(super) fn heredoc(line: &str) -> Option<(&str, &str)> {
-    let (before, rest) = head(line).split_once("<<")?;
-    let rest = rest.trim_start_matches(['-', ' ', '\'', '"']);
+/// The word that ends the text which `<<EOF` on this line starts.
+pub(super) fn heredoc(line: &str) -> Option<&str> {
+    let line = head(line);
+    let rest = line[find(line, "<<")? + 2..].trim_start_matches(['-', ' ', '\'', '"']);
     let tag = rest
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .next()?;
     tag.starts_with(|first: char| first.is_ascii_alphabetic())
-        .then_some((before, tag))
+        .then_some(tag)
 }
 
 impl Scanner<'_, '_> {
@@ -98,7 +95,7 @@ impl Scanner<'_, '_> {
         }
         let (open, closer) = [("<pre", "</pre>"), ("<code", "</code>")]
             .into_iter()
-            .find_map(|(tag, closer)| Some((start.find(tag)?, closer)))?;
+            .find_map(|(tag, closer)| Some((find(start, tag)?, closer)))?;
         let close_on = |last: usize| {
             let line = self.lines.get(last);
             let from = if last == index { open } else { 0 };
@@ -131,8 +128,8 @@ impl Scanner<'_, '_> {
             .map(|rest| rest.trim_end_matches(','))
             .map(|rest| rest.strip_suffix('"').unwrap_or(rest));
         let text = quoted.unwrap_or(line.body);
-        let starts_code = match head(text).split_once("\\n") {
-            Some((first, _)) if first.matches('"').count() == first.matches("\\\"").count() => {
+        let starts_code = match find(head(text), "\\n").map(|at| &text[..at]) {
+            Some(first) if first.matches('"').count() == first.matches("\\\"").count() => {
                 lua::starts_statement(&first.replace("\\\"", "\""))
                     || first.starts_with("apiVersion: ")
             }
@@ -192,4 +189,10 @@ fn backslash_escape(text: &str) -> Option<Replacement> {
         byte @ (b'"' | b'\\' | b'/') => (2, Some(byte.into())),
         _ => return None,
     })
+}
+
+/// `str::find` for a short ASCII mark, without the set-up that dwarfs the search of a short line.
+fn find(text: &str, mark: &str) -> Option<usize> {
+    let (text, mark) = (text.as_bytes(), mark.as_bytes());
+    (0..text.len()).find(|&at| text[at] == mark[0] && text[at..].starts_with(mark))
 }

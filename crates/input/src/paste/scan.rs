@@ -140,9 +140,17 @@ impl<'a> Scanner<'a, '_> {
     /// Passes over a line of prose, or over its start if code begins inside it.
     fn prose(&mut self, index: usize) -> usize {
         let line = self.lines.get(index);
-        let code = self
-            .open_fence(index, &line)
-            .or_else(|| self.code_in_prose(index, &line));
+        // Most prose has none of the characters that code could start with, which is quick to see.
+        let may_hold_code = line.body.len() > 2
+            && line
+                .body
+                .bytes()
+                .any(|byte| matches!(byte, b'`' | b'~' | b'{' | b'<' | b':'));
+        let find_code = || {
+            self.open_fence(index, &line)
+                .or_else(|| self.code_in_prose(index, &line))
+        };
+        let code = may_hold_code.then(find_code).flatten();
         let Some(at) = code
             .map(|code| line.offset_of(code))
             .filter(|&at| at > line.at)
@@ -160,7 +168,7 @@ impl<'a> Scanner<'a, '_> {
 
     /// Notes a fence or a heredoc, and gives what follows it on the line, as chat and Jira allow.
     fn open_fence(&mut self, index: usize, line: &Line<'a>) -> Option<&'a str> {
-        if let Some((_, tag)) = markup::heredoc(line.body) {
+        if let Some(tag) = markup::heredoc(line.body) {
             self.closer = Some(tag);
             return None;
         }
@@ -179,14 +187,19 @@ impl<'a> Scanner<'a, '_> {
     /// Finds JSON or a manifest's first line after words, as in `kubectl patch -p '{"data": …}'`.
     fn code_in_prose(&mut self, index: usize, line: &Line<'a>) -> Option<&'a str> {
         let body = line.body;
-        let json = body
-            .find("{\"")
-            .filter(|&at| at > 0 && (body.contains("\"kind\"") || body.contains(keys::BLOCK_KEY)));
+        let is_of_interest =
+            body.contains("{\"") && (body.contains("\"kind\"") || body.contains(keys::BLOCK_KEY));
+        let json = is_of_interest
+            .then(|| body.find("{\""))
+            .flatten()
+            .filter(|&at| at > 0);
         let json = json.map(|at| at - usize::from(body[..at].ends_with('[')));
         let yaml = || {
-            let at = line::head(body)
-                .rfind("apiVersion: ")
-                .or_else(|| line::head(body).rfind(keys::BLOCK_KEY))?;
+            let start = line::head(body);
+            let key = ["apiVersion: ", keys::BLOCK_KEY]
+                .into_iter()
+                .find(|key| start.contains(key))?;
+            let at = start.rfind(key)?;
             let (key, value) = line::pair(&body[at..]).filter(|(key, _)| !key.contains(' '))?;
             let continues = self
                 .lines

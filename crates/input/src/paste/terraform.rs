@@ -69,7 +69,7 @@ impl Scanner<'_, '_> {
 
     /// The heredoc, string or boolean that `value` starts on line `index`, and the line after it.
     fn assigned_value(&mut self, index: usize, value: &str) -> Option<(Node, usize)> {
-        if let Some((_, tag)) = markup::heredoc(value).filter(|_| index >= self.tried.heredoc) {
+        if let Some(tag) = markup::heredoc(value).filter(|_| index >= self.tried.heredoc) {
             let Some(close) =
                 (index + 1..self.lines.len()).find(|&next| self.lines.get(next).body == tag)
             else {

@@ -8,11 +8,9 @@ use super::MAX_DEPTH;
 use super::dialect::{self, Refusal, StandIns};
 use super::error::{self, Error, ErrorKind};
 use super::scalar::{self, Scalar};
+use super::simple;
 use super::tree::Builder;
 use crate::{Node, Value};
-
-/// Each mend parses the document again, so their number is kept small.
-const MAX_MENDS: usize = 6;
 
 /// Reads the one document that stands in `text` from `start` on.
 ///
@@ -32,8 +30,13 @@ pub(super) fn read(
         let range = start + at..start + at + character.len_utf8();
         return found.push(Err(builder.error(ErrorKind::Syntax, message, range)));
     }
+    let is_simple = simple::read(text, start, builder).is_some();
+    let root = builder.finish();
+    if is_simple {
+        return found.extend(root);
+    }
     let (mut document, stand_ins) = dialect::mask(written);
-    for mends in 0.. {
+    loop {
         let mut feeder = Feeder {
             text: &document,
             start,
@@ -59,7 +62,9 @@ pub(super) fn read(
             Err(error) => return found.push(Err(error)),
         };
         let at = failure.marker().byte_offset().unwrap_or(0);
-        if mends < MAX_MENDS && dialect::mend(&mut document, failure.kind(), at, in_flow) {
+        if dialect::mend(&mut document, failure.kind(), at, in_flow)
+            && builder.may_read_again(written.len())
+        {
             continue;
         }
         let is_collection = |root: &Result<Node, Error>| {

@@ -43,6 +43,7 @@ pub(super) struct Shared {
     pub aliased: Size,
     /// Unlike aliases, merges copy, so they are paid for even by documents that then fail.
     merged_entries: usize,
+    bytes_read_again: usize,
     /// Recent short strings by hash. Manifests repeat their keys, so most need no allocation.
     strings: Vec<Option<Arc<str>>>,
     /// The children of every open collection, innermost last.
@@ -130,6 +131,12 @@ impl<'a> Builder<'a> {
     /// Whether the innermost collection is a map.
     pub fn in_map(&self) -> bool {
         self.document.open.last().is_some_and(|open| open.is_map)
+    }
+
+    /// Whether a document of `length` bytes may be parsed once more, within a bound for all of them.
+    pub fn may_read_again(&mut self, length: usize) -> bool {
+        self.shared.bytes_read_again += length;
+        self.shared.bytes_read_again <= 256 << 10
     }
 
     pub fn expects_key(&self) -> bool {
