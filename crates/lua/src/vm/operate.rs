@@ -77,7 +77,10 @@ impl<'gc> Cx<'gc, '_> {
                 }
                 self.pass(upvalue.value.get());
             }
-            Op::Index => return self.index(first, self.arg(1)),
+            Op::Index => {
+                self.spend(2)?;
+                return self.index(first, self.arg(1));
+            }
             Op::Assign { place, watched } => return self.assign(running, *place, *watched),
             Op::SetIndex { watched } => {
                 let value = self.observe_write(site, self.arg(2), *watched, first.val.id());
@@ -105,7 +108,10 @@ impl<'gc> Cx<'gc, '_> {
             Op::Arithmetic(op) => return self.arithmetic(*op),
             Op::Compare(op) => return self.compare(*op),
             Op::Concat => return self.concat(),
-            Op::Link { op, is_last } => self.link(*op, *is_last),
+            Op::Link { op, is_last } => {
+                self.spend(1)?;
+                self.link(*op, *is_last);
+            }
             Op::Choice => {
                 self.observe_expression(site, StepKind::Choice);
                 self.pass(first);
