@@ -10,6 +10,7 @@ mod clean;
 mod excerpt;
 mod flow;
 mod found;
+mod fragment;
 mod group;
 mod keys;
 mod layout;

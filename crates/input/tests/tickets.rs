@@ -120,6 +120,12 @@ fn prose_that_is_valid_yaml_stays_out_of_manifests() {
         ),
         ("title: \"stuck\n@QUEUE", "queue"),
         ("@QUEUE\n@QUEUE", "queue queue"),
+        (
+            "Ticket\nkind: bug\nstatus: open\n\n@QUEUE\n\nstatus: closed",
+            "queue",
+        ),
+        ("@QUEUE\n\n    @LUA", "queue lua"),
+        ("data:\n  @KEY: |\n    @LUA\n@QUEUE", "queue key:lua"),
         ("@QUEUE\n\n@QUEUE\n...\n@QUEUE", "queue queue queue Elided"),
         ("---\n@QUEUE\n...\n---\n@QUEUE\n...", "queue queue"),
         ("Title\n-----\n@QUEUE\n\n---\nRegards", "queue"),

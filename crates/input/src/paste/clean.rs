@@ -100,7 +100,8 @@ fn has_marks_of_a_ticket(source: Source<'_>, range: Range<usize>) -> bool {
     let is_flat = !is_nested && text.contains("metadata:");
     is_flat
         || (versions > 1 && kinds > 1)
-        || ((may_be_damaged || has_snip) && layout::needs_repair(&lines()))
+        || ((may_be_damaged || has_snip || text.contains(" return "))
+            && layout::needs_repair(&lines()))
 }
 
 /// Whether `root` is a manifest with no prose and no second document among its keys.

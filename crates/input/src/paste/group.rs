@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::block::{Mark, Run, Section};
-use super::carrier::entry;
+
 use super::excerpt::Excerpt;
 use super::scan::Scanner;
-use super::{Carrier, NoteKind, PartKind, Script, keys, layout, unusable};
+use super::{NoteKind, PartKind, keys, layout, unusable};
 use crate::{Node, yaml};
 
 /// How many keys of no known meaning may stand between those of a manifest.
@@ -106,10 +106,16 @@ impl Scanner<'_, '_> {
                 && sections
                     .get(1)
                     .is_some_and(|next| !next.after_gap && keys::is_type(next.key)));
-        if !leads {
+        let is_config_map = |section: &Section<'_>| {
+            section.key == "kind" && self.lines.text(section.lines.clone()).contains("ConfigMap")
+        };
+        let is_fragment = first.key == "data"
+            && holds_settings(first)
+            && !sections.iter().take(4).any(is_config_map);
+        if !leads || is_fragment {
             return None;
         }
-        let (mut core, mut length, mut is_config_map, mut has_gap) = (0, 0, false, false);
+        let (mut core, mut length, mut in_config_map, mut has_gap) = (0, 0, false, false);
         for (at, section) in sections.iter().enumerate() {
             let bit = keys::core_bit(section.key);
             let is_typed = core & (keys::API_VERSION | keys::KIND) != 0;
@@ -122,14 +128,17 @@ impl Scanner<'_, '_> {
             if starts_another || restarts || at > length + MOST_UNKNOWN_KEYS {
                 break;
             }
+            // A ticket's own `status: open` does not replace the manifest's.
+            if core & bit != 0 && section.after_gap && section.lines.len() == 1 {
+                break;
+            }
             core |= bit;
-            is_config_map |= section.key == "kind"
-                && self.lines.text(section.lines.clone()).contains("ConfigMap");
+            in_config_map |= is_config_map(section);
             has_gap |= section.after_gap;
             let is_adjacent = !has_gap;
             let belongs = match section.key {
                 _ if bit != 0 || at == 0 => true,
-                "data" if !is_config_map && core & keys::KIND != 0 => !holds_settings(section),
+                "data" if !in_config_map && core & keys::KIND != 0 => !holds_settings(section),
                 "data"
                     if length < at
                         || sections[..at]
@@ -143,7 +152,7 @@ impl Scanner<'_, '_> {
                 key if keys::is_top_level(key) => {
                     is_adjacent || (length == at && section.lines.len() > 1)
                 }
-                key if keys::is_setting(key) => is_adjacent && is_config_map,
+                key if keys::is_setting(key) => is_adjacent && in_config_map,
                 "check" => is_adjacent,
                 key => {
                     is_adjacent
@@ -368,68 +377,5 @@ fn document<'r>(run: &'r Run<'_>, sections: Range<usize>) -> Document<'r> {
             .fold(0, |bits, section| bits | keys::core_bit(section.key)),
         indent: run.indent,
         lines,
-    }
-}
-
-impl super::Findings<'_> {
-    pub fn parse_one(&mut self, excerpt: &Excerpt) -> Result<Node, yaml::Error> {
-        let mut found = Vec::new();
-        self.reader.document(
-            &excerpt.text,
-            0..excerpt.text.len(),
-            &excerpt.origin,
-            &mut found,
-        );
-        found.pop().unwrap_or_else(|| Ok(Node::default()))
-    }
-
-    /// Takes configuration that lacks the document around it.
-    fn fragment(&mut self, root: &Node, excerpt: Excerpt) -> PartKind {
-        let has_script = |node: &Node| {
-            node.entries()
-                .iter()
-                .any(|field| keys::is_health_field(&field.key))
-        };
-        let is_block_form = root
-            .entries()
-            .iter()
-            .any(|item| has_script(&item.node) && !keys::is_setting(&item.key));
-        if is_block_form {
-            let block = entry(keys::BLOCK_KEY.into(), root, &excerpt.into_node());
-            self.config(Carrier::Fragment, root, vec![block]);
-            return PartKind::Config;
-        }
-        // A key with nothing under it is a heading in prose.
-        if root
-            .entries()
-            .iter()
-            .all(|item| item.node.value == crate::Value::Null)
-            && root.items().is_empty()
-        {
-            return PartKind::Fragment;
-        }
-        if self.search(root, Carrier::Fragment, 0) {
-            return PartKind::Config;
-        }
-        let Some(script) = root
-            .get("health.lua")
-            .filter(|node| node.as_str().is_some())
-        else {
-            return PartKind::Fragment;
-        };
-        if let Some(flag) = root.entry("health.lua.useOpenLibs") {
-            let message = "`useOpenLibs` is ignored, because the key above this script is missing.";
-            let hint = "Paste the `group/Kind:` line too.";
-            self.note(
-                NoteKind::Misplaced,
-                message,
-                hint,
-                (flag.key_span, flag.key_line),
-            );
-        }
-        self.script(Script {
-            node: script.clone(),
-        });
-        PartKind::Script
     }
 }

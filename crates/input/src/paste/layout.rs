@@ -1,8 +1,8 @@
 //! Follows YAML line by line, just far enough to tell structure from the text of a string.
 
 use super::excerpt::{is_blank, is_invisible, is_odd_space};
-use super::keys;
 use super::line::{self, Line, Lines};
+use super::{keys, lua};
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -210,7 +210,7 @@ pub(super) fn is_template_line(line: &Line<'_>) -> bool {
         || ACTIONS.split(' ').any(|action| action == first_word)
 }
 
-/// Whether omissions or odd spaces stand outside the strings of block YAML.
+/// Whether omissions, odd spaces or an indented script stand outside the strings of block YAML.
 pub(super) fn needs_repair(lines: &Lines<'_>) -> bool {
     let (mut layout, mut previous, mut top) = (Layout::default(), Line::default(), None);
     let mut filled = (0..lines.len())
@@ -224,7 +224,15 @@ pub(super) fn needs_repair(lines: &Lines<'_>) -> bool {
         }
         let top = *top.get_or_insert(line.indent);
         let is_elision = !layout.is_in_quotes() && layout.elision(&line, &previous, top).is_some();
+        let follows_gap = || {
+            lines.source.text[previous.end()..line.start]
+                .matches('\n')
+                .count()
+                > 1
+        };
+        let is_script =
+            layout.continues_plain(&line) && follows_gap() && lua::starts_statement(line.body);
         previous = line;
-        is_elision || layout.advance(&line).odd_space
+        is_elision || is_script || layout.advance(&line).odd_space
     })
 }

@@ -39,11 +39,18 @@ impl Findings<'_> {
 
     /// Like `document`, for one whose keys show that it is a manifest even if it lacks a type.
     pub fn meant_as_manifest(&mut self, root: &Node) -> PartKind {
-        let is_reference = root.get("name").is_some() && root.get("metadata").is_none();
+        let is_label = root.get("apiVersion").is_none()
+            && root
+                .get("kind")
+                .and_then(Node::as_str)
+                .is_some_and(|kind| kind.starts_with(|first: char| first.is_ascii_lowercase()));
+        // Such as an `ownerReferences` item, or a ticket's `kind: bug`.
+        let is_lookalike =
+            root.get("metadata").is_none() && (root.get("name").is_some() || is_label);
         match &root.value {
             _ if list_items(root).is_some() => self.document(root),
             Value::List(_) if self.search(root, Carrier::Fragment, 0) => PartKind::Config,
-            Value::Map(_) if !is_reference || self.is_whole_text(root.span) => self.manifest(root),
+            Value::Map(_) if !is_lookalike || self.is_whole_text(root.span) => self.manifest(root),
             _ => PartKind::Fragment,
         }
     }
