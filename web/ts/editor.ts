@@ -6,7 +6,6 @@ import {
   indentMore,
   isolateHistory,
   standardKeymap,
-  toggleComment,
 } from "@codemirror/commands";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
@@ -81,7 +80,6 @@ export class Editor {
         keymap.of([
           ...standardKeymap,
           ...historyKeymap,
-          { key: "Mod-/", run: toggleComment },
           { key: "Mod-]", run: indentMore },
           { key: "Mod-[", run: indentLess },
         ]),

@@ -39,8 +39,8 @@ pub fn build(mode: Mode) -> Result<Modules> {
     // Both threads would otherwise install the npm packages.
     node::tool("wasm-opt")?;
     thread::scope(|scope| {
-        let app = scope.spawn(|| bind("app", &built.join("healthtrace_web.wasm"), mode, "-Oz"));
-        let engine = bind("engine", &built.join("healthtrace_wasm.wasm"), mode, "-Os")?;
+        let app = scope.spawn(|| bind("app", &built.join("healthtrace_web.wasm"), mode));
+        let engine = bind("engine", &built.join("healthtrace_wasm.wasm"), mode)?;
         let app = app
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
@@ -58,7 +58,7 @@ pub fn add_target() -> Result<()> {
 }
 
 /// Writes `NAME.js`, its types and `NAME_bg.wasm`, and gives the path of the last.
-fn bind(name: &str, input: &Path, mode: Mode, level: &str) -> Result<PathBuf> {
+fn bind(name: &str, input: &Path, mode: Mode) -> Result<PathBuf> {
     let folder = shell::scratch().join("bindings");
     let module = folder.join(format!("{name}_bg.wasm"));
     shell::when_changed(
@@ -77,7 +77,7 @@ fn bind(name: &str, input: &Path, mode: Mode, level: &str) -> Result<PathBuf> {
             }
             eprintln!("  Optimising {name}");
             let mut optimiser = node::tool("wasm-opt")?;
-            optimiser.args([level, "--strip-debug", "--strip-producers"]);
+            optimiser.args(["-Oz", "--strip-debug", "--strip-producers"]);
             // Inlining large functions saves a few bytes, and costs more than that once gzipped.
             optimiser.args(["--one-caller-inline-max-function-size", "20"]);
             shell::run(optimiser.arg(&module).arg("-o").arg(&module))

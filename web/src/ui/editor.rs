@@ -10,7 +10,7 @@ use yew::prelude::*;
 use super::{Dispatch, host, session};
 use crate::completion::Query;
 use crate::hover::hover;
-use crate::marks::marks;
+use crate::marks::{Marks, marks};
 use crate::state::{Action, Focus, Pane, State, Text};
 
 #[derive(Properties)]
@@ -36,6 +36,8 @@ pub struct Editor {
     placeholder: String,
     /// What the marks were last worked out for.
     marked: Option<(u32, usize, Focus)>,
+    /// The marks that were drawn on this very text.
+    drawn: Option<Marks>,
     revealed: Option<(u32, Focus)>,
 }
 
@@ -61,6 +63,7 @@ impl Component for Editor {
             text: Text::default(),
             placeholder: String::new(),
             marked: None,
+            drawn: None,
             revealed: None,
         }
     }
@@ -121,7 +124,7 @@ impl Editor {
             view.set_text(&text);
             (self.marked, self.revealed) = (None, None);
         }
-        self.text = text;
+        (self.text, self.drawn) = (text, None);
     }
 
     fn show_placeholder(&mut self, placeholder: &str) {
@@ -142,12 +145,15 @@ impl Editor {
             && let Some(marks) = marks(state, pane)
         {
             self.marked = subject;
-            view.set_marks(host::to_js(&marks));
+            if self.drawn.as_ref() != Some(&marks) {
+                view.set_marks(host::to_js(&marks));
+            }
             // Someone who has scrolled away is left there until there is something new to see.
             let target = marks.reveal.map(|line| (line, state.focus));
             if std::mem::replace(&mut self.revealed, target) != target {
                 marks.reveal.into_iter().for_each(|line| view.reveal(line));
             }
+            self.drawn = Some(marks);
         }
     }
 }

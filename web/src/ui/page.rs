@@ -78,13 +78,19 @@ fn recall() -> Option<Draft> {
     })
 }
 
+/// Writes what has changed, or everything if storage holds no draft yet.
 fn remember(draft: &Draft, before: &Draft) -> bool {
-    // A large resource is not written again for each key pressed in the script.
-    let has_resource = draft.resource == before.resource && host::recall(OPEN_LIBS_KEY).is_some();
-    host::remember(SCRIPT_KEY, &draft.script)
-        & host::remember(
-            OPEN_LIBS_KEY,
-            if draft.open_libs { "true" } else { "false" },
+    let first = host::recall(OPEN_LIBS_KEY).is_none();
+    let keep = |key, text: &str, changed: bool| !(first || changed) || host::remember(key, text);
+    let open_libs = draft.open_libs.to_string();
+    keep(
+        OPEN_LIBS_KEY,
+        &open_libs,
+        draft.open_libs != before.open_libs,
+    ) & keep(SCRIPT_KEY, &draft.script, draft.script != before.script)
+        & keep(
+            RESOURCE_KEY,
+            &draft.resource,
+            draft.resource != before.resource,
         )
-        & (has_resource || host::remember(RESOURCE_KEY, &draft.resource))
 }
