@@ -18,6 +18,8 @@ pub enum Command {
     /// Assess resources, and show the path that each check took
     #[command(after_help = CHECK_HELP)]
     Check(Check),
+    /// Cut resources down to what keeps their verdict and path, for posting in public
+    Minimize(Inputs),
     /// Run tests written in Argo CD's health_test.yaml format
     #[command(after_help = TEST_HELP)]
     Test(Test),
@@ -38,8 +40,9 @@ Examples:
 
 Exit status: 0 all passed; 1 a test failed; 2 unusable input or usage, or no tests.";
 
+/// What to assess, and with which checks.
 #[derive(Debug, Args)]
-pub struct Check {
+pub struct Inputs {
     /// Manifests, or any text that holds some [default: standard input]
     #[arg(value_name = "FILE|DIR|-")]
     pub inputs: Vec<PathBuf>,
@@ -64,6 +67,16 @@ pub struct Check {
     /// The time that scripts see [default: the present]
     #[arg(long, value_name = "RFC3339", value_parser = time)]
     pub now: Option<i64>,
+}
+
+#[derive(Debug, Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub input: Inputs,
+
+    /// Also search for small changes that would give each resource another status
+    #[arg(long)]
+    pub what_if: bool,
 
     /// Exit with 1 if a resource has this status or a worse one: Healthy, Suspended,
     /// Progressing, Missing, Degraded, Unknown

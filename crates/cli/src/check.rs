@@ -7,16 +7,19 @@ use healthtrace_engine::findings::{bad_usage, unreadable_catalog};
 use healthtrace_engine::{NoCatalog, check};
 use healthtrace_report::{Finding, Outcome, Report, Request, Severity, Status};
 
-use crate::arguments::{Check, Format};
+use crate::arguments::{Check, Format, Inputs};
 use crate::catalog::LazyCatalog;
 use crate::files::{Reader, STANDARD_INPUT};
 use crate::{Exit, output, text};
 
 pub fn run(arguments: &Check) -> Exit {
     let mut reader = Reader::default();
-    let request = read_request(arguments, &mut reader);
+    let request = read_request(&arguments.input, &mut reader).map(|request| Request {
+        what_if: arguments.what_if,
+        ..request
+    });
     let mut report = match &request {
-        Some(request) => evaluate(request, arguments.catalog.as_deref()),
+        Some(request) => evaluate(request, arguments.input.catalog.as_deref()),
         None => Report::default(),
     };
     report.findings.splice(..0, reader.findings);
@@ -43,7 +46,7 @@ pub fn print_usage_error(error: &clap::Error) {
 }
 
 /// `None` when no verdict could be right. The reader's findings then say why.
-fn read_request(arguments: &Check, reader: &mut Reader) -> Option<Request> {
+pub fn read_request(arguments: &Inputs, reader: &mut Reader) -> Option<Request> {
     let paths = match input_paths(arguments) {
         Ok(paths) => paths,
         Err(cause) => {
@@ -62,11 +65,12 @@ fn read_request(arguments: &Check, reader: &mut Reader) -> Option<Request> {
         inputs: paths.iter().flat_map(|path| reader.inputs(path)).collect(),
         open_libs: arguments.open_libs,
         now: arguments.now.unwrap_or_else(crate::now),
+        ..Request::default()
     };
     (!request.inputs.is_empty() && !reader.is_over_limit()).then_some(request)
 }
 
-fn input_paths(arguments: &Check) -> Result<Vec<PathBuf>, &'static str> {
+fn input_paths(arguments: &Inputs) -> Result<Vec<PathBuf>, &'static str> {
     let mut paths = arguments.inputs.clone();
     if paths.is_empty() {
         if io::stdin().is_terminal() {

@@ -4,6 +4,7 @@ mod arguments;
 mod catalog;
 mod check;
 mod files;
+mod minimize;
 mod output;
 mod test;
 mod text;
@@ -26,6 +27,7 @@ enum Exit {
 fn main() -> ExitCode {
     let exit = match Arguments::try_parse().map(|arguments| arguments.command) {
         Ok(Command::Check(arguments)) => check::run(&arguments),
+        Ok(Command::Minimize(arguments)) => minimize::run(&arguments),
         Ok(Command::Test(arguments)) => test::run(&arguments),
         Err(error) => {
             if error.use_stderr() && arguments::asks_for_json() {

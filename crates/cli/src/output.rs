@@ -14,6 +14,16 @@ pub fn print_page(page: &Page) -> Exit {
     finish(written.and_then(|()| stdout.flush()))
 }
 
+/// For text that is already safe in a terminal.
+pub fn print_plain(text: &str) -> Exit {
+    let mut stdout = io::stdout().lock();
+    finish(
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush()),
+    )
+}
+
 /// An empty page, coloured if standard output is a terminal and `NO_COLOR` is unset.
 pub fn new_page() -> Page {
     let is_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;

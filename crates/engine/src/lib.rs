@@ -13,16 +13,21 @@ mod config;
 pub mod findings;
 mod gather;
 mod glob;
+mod judge;
 pub mod limits;
 mod manifest;
+mod minimize;
 pub mod patch;
 mod plan;
 pub mod run;
 mod text;
+mod what_if;
 
 pub use catalog::{Catalog, MemoryCatalog, NoCatalog, bundled_keys};
 use healthtrace_report::{Report, Request};
+pub use minimize::{fields_read, minimize};
 pub use plan::{Assessment, Plan};
+pub use what_if::{what_if, what_if_until};
 
 /// Assesses every resource in the request. What cannot be used becomes a finding.
 pub fn check(request: &Request, catalog: &dyn Catalog) -> Report {

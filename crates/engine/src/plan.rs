@@ -10,6 +10,7 @@ use crate::assess::assess;
 use crate::catalog::Catalog;
 use crate::choose::{Choice, Chooser};
 use crate::gather::Gathered;
+use crate::judge::Judge;
 use crate::manifest::{self, GroupKind};
 use crate::text::Text;
 
@@ -20,6 +21,8 @@ use crate::text::Text;
 pub struct Plan<'a> {
     subjects: Vec<Subject<'a>>,
     choices: Vec<Choice>,
+    /// Present if the request asks what if: the choice that each pending deletion hides.
+    what_if: Option<HashMap<usize, Choice>>,
     now: i64,
     findings: Vec<Finding>,
     catalog: Option<String>,
@@ -50,19 +53,20 @@ impl<'a> Plan<'a> {
     /// Prepares to assess resources as Argo CD's controller does.
     pub fn prepare(request: &'a Request, catalog: &dyn Catalog) -> Self {
         let gathered = Gathered::from_pastes(request);
-        Self::new(gathered, request.now, catalog, Mode::Controller)
+        Self::new(gathered, request, catalog, Mode::Controller)
     }
 
     /// Prepares to assess resources as Argo CD's tests of its scripts do: each input is one
     /// manifest, and neither pending deletion nor the checks coded in Go apply.
     pub fn prepare_test(request: &'a Request, catalog: &dyn Catalog) -> Self {
         let gathered = Gathered::from_manifests(request);
-        Self::new(gathered, request.now, catalog, Mode::ScriptTest)
+        Self::new(gathered, request, catalog, Mode::ScriptTest)
     }
 
-    fn new(gathered: Gathered<'a>, now: i64, catalog: &dyn Catalog, mode: Mode) -> Self {
+    fn new(gathered: Gathered<'a>, request: &Request, catalog: &dyn Catalog, mode: Mode) -> Self {
         let mut plan = Self {
-            now,
+            now: request.now,
+            what_if: request.what_if.then(HashMap::new),
             findings: gathered.findings,
             ..Self::default()
         };
@@ -87,6 +91,13 @@ impl<'a> Plan<'a> {
                     None if is_deleting => chooser.pending_deletion(kind),
                     None => chooser.choose(kind),
                 });
+                if let Some(hidden) = plan
+                    .what_if
+                    .as_mut()
+                    .filter(|_| is_deleting && gathered.rejection.is_none())
+                {
+                    hidden.insert(choice, chooser.choose(kind));
+                }
             }
             plan.subjects.push(Subject {
                 text: *text,
@@ -115,7 +126,24 @@ impl<'a> Plan<'a> {
         for finding in &mut assessment.findings {
             finding.resource = Some(index);
         }
+        if self.what_if.is_some() {
+            crate::what_if::add_to(&mut assessment.resource, self.judge(index));
+        }
         assessment
+    }
+
+    pub(crate) fn judge(&self, index: usize) -> Judge<'_> {
+        let subject = &self.subjects[index];
+        let hidden = self
+            .what_if
+            .as_ref()
+            .and_then(|all| all.get(&subject.choice));
+        Judge {
+            resource: &subject.node,
+            source: subject.text.source,
+            choice: hidden.unwrap_or(&self.choices[subject.choice]),
+            now: self.now,
+        }
     }
 
     /// Makes the report from every resource's assessment, in the order of their indexes.

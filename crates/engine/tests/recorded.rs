@@ -117,6 +117,7 @@ fn request(case: &Case) -> Request {
         open_libs: case.open_libs,
         config: source("argocd-cm.yaml", &case.config),
         now: now.as_secs() as i64,
+        ..Request::default()
     }
 }
 

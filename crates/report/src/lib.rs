@@ -10,8 +10,10 @@ mod part;
 mod patch;
 mod path;
 mod report;
+mod reproduction;
 mod request;
 mod status;
+mod what_if;
 
 pub use consequence::{Application, LeftOut, LeftOutReason, SyncEffect, SyncStep};
 pub use finding::{Finding, Severity};
@@ -21,8 +23,10 @@ pub use part::{Part, PartKind, Treatment};
 pub use patch::{Json, Op, Operation};
 pub use path::{Field, FieldRef, Lines, Operand, Step, StepKind};
 pub use report::{Candidate, Check, Origin, Outcome, Replaced, Report, Resource};
+pub use reproduction::Reproduction;
 pub use request::{Request, Source};
 pub use status::Status;
+pub use what_if::{Suggestion, TextChange, TextEdit, WhatIf};
 
 /// The Argo CD release whose verdicts healthtrace reproduces.
 pub const ARGO_CD_VERSION: &str = "3.4.3";

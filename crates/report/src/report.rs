@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Application, Field, Finding, Lines, Location, Part, Status, Step, SyncStep};
+use crate::{
+    Application, Field, Finding, Lines, Location, Part, Status, Step, Suggestion, SyncStep,
+};
 
 /// The answer to a request, whatever it held.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +73,12 @@ pub struct Resource {
     pub fields: Vec<Field>,
     #[serde(default)]
     pub lines: Lines,
+    /// Changes that would give another status. Present if the request asked for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub what_if: Option<Vec<Suggestion>>,
+    /// Statuses that the check mentions and the search did not reach. A way may still exist.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub what_if_not_found: Vec<Status>,
 }
 
 impl Resource {

@@ -14,6 +14,8 @@ pub struct Request {
     pub config: Option<Source>,
     /// What `os.time()` returns, in seconds since 1970.
     pub now: i64,
+    /// Also search for changes that would give each resource another status.
+    pub what_if: bool,
 }
 
 /// A text, and the name that locations in it go by.

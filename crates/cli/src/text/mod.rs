@@ -5,6 +5,7 @@ mod operands;
 mod page;
 mod path;
 mod resource;
+mod what_if;
 
 pub use finding::{Texts, finding};
 use healthtrace_report::{Finding, Location, Outcome, Report, Request, Status};
@@ -26,6 +27,7 @@ pub fn report(page: &mut Page, report: &Report, request: &Request) {
         heading(page.gap(), resource);
         verdict(page, resource);
         explanation(page, resource, report.catalog.as_deref());
+        what_if::what_if(page, resource);
         for found in findings {
             finding(page.gap(), found, &texts, Some(resource));
         }

@@ -5,6 +5,7 @@ mod argocd;
 mod check;
 mod test;
 mod text;
+mod what_if;
 
 use std::fs;
 use std::io::Write;

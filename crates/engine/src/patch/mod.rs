@@ -1,12 +1,17 @@
-//! Changes a resource, and writes the result as YAML.
+//! Changes a resource, in its tree or in its text, and writes values as YAML.
 
+mod diff;
 mod edit;
+mod splice;
+mod text;
 pub mod write;
 
 use healthtrace_input::{Entry, Node, Value};
 use healthtrace_report::{Json, Operation};
 
-pub(crate) use self::edit::Edit;
+pub(crate) use self::diff::diff;
+pub(crate) use self::edit::{Edit, Segment};
+pub use self::text::text_change;
 
 /// `resource` after `patch`. An operation whose target or parent does not exist changes nothing.
 /// What the patch does not touch keeps its spans; what it adds has none.

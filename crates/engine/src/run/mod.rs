@@ -2,6 +2,7 @@
 
 mod object;
 mod path;
+mod probe;
 mod show;
 mod verdict;
 mod why;
@@ -14,8 +15,11 @@ pub use healthtrace_lua::trace::Branch;
 use healthtrace_lua::{self as lua, Ending, Returned, limits};
 use healthtrace_report::{Field, Finding, Lines, Location, Place, Span, Step, StepKind};
 
-use self::object::{Object, Order};
+use self::object::Object;
+pub(crate) use self::object::{Order, field_path};
+pub(crate) use self::probe::Probe;
 pub use self::show::quoted;
+pub(crate) use self::show::shortened;
 pub use self::verdict::Verdict;
 use crate::findings::{interpreter_quirk, limit, lua_syntax, map_order, not_mirrored};
 

@@ -6,6 +6,7 @@ use healthtrace_lua::{Datum, Item};
 use healthtrace_report::{Field, FieldRef, Span};
 
 use super::show;
+use crate::patch::Segment;
 
 /// Beyond this many fields, only those that decided are listed.
 const MAX_FIELDS: usize = 20_000;
@@ -173,6 +174,37 @@ impl<'a> Object<'a> {
             .find(|id| matches!(self.places[id.0 as usize].key, Key::Index(own) if own == index))
     }
 
+    pub fn node(&self, id: FieldId) -> Option<&'a Node> {
+        self.place(id).map(|place| place.node)
+    }
+
+    /// The way to a field, or to where a missing one would go.
+    pub fn segments(&self, id: FieldId, trace: &Trace) -> Option<Vec<Segment>> {
+        let (present, last) = match self.missing(id, trace) {
+            None => (id, None),
+            Some((parent, Shown::String { start, is_whole })) if *is_whole => {
+                let key = str::from_utf8(start).ok()?;
+                (parent, Some(Segment::Key(key.into())))
+            }
+            Some((parent, Shown::Number(position))) if *position >= 1.0 => {
+                let end = self.node(parent)?.items().len();
+                (parent, Some(Segment::Index(end)))
+            }
+            Some(_) => return None,
+        };
+        let keys = self
+            .lineage(present)
+            .map(|id| self.places[id.0 as usize].key);
+        let outward = keys.filter_map(|key| match key {
+            Key::Root => None,
+            Key::Entry(entry) => Some(Segment::Key(entry.key.clone())),
+            Key::Index(index) => Some(Segment::Index(index)),
+        });
+        let mut segments: Vec<_> = last.into_iter().chain(outward).collect();
+        segments.reverse();
+        Some(segments)
+    }
+
     fn place(&self, id: FieldId) -> Option<Place<'a>> {
         self.places.get(id.0 as usize).copied()
     }
@@ -260,6 +292,15 @@ fn segment(key: Key) -> String {
         Key::Entry(entry) => key_segment(&entry.key),
         Key::Index(index) => format!("[{index}]"),
     }
+}
+
+/// Like `status.conditions[1].type`.
+pub fn field_path(path: &[Segment]) -> String {
+    let parts = path.iter().map(|segment| match segment {
+        Segment::Key(key) => key_segment(key),
+        Segment::Index(index) => format!("[{index}]"),
+    });
+    parts.collect::<String>().trim_start_matches('.').to_owned()
 }
 
 fn key_segment(key: &str) -> String {

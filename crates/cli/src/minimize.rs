@@ -1,0 +1,74 @@
+//! `healthtrace minimize`. Standard output holds only YAML, so that it can be piped and posted.
+
+use std::io::{self, Write};
+
+use healthtrace_engine::{NoCatalog, Plan};
+use healthtrace_report::{Reproduction, Request, Severity};
+
+use crate::arguments::Inputs;
+use crate::catalog::LazyCatalog;
+use crate::files::Reader;
+use crate::text::{self, PLAIN, Page, Texts};
+use crate::{Exit, check, output};
+
+pub fn run(arguments: &Inputs) -> Exit {
+    let mut reader = Reader::default();
+    let request = check::read_request(arguments, &mut reader);
+    let mut findings = reader.findings;
+    let mut results = Vec::new();
+    if let Some(request) = &request {
+        let plan = match healthtrace_catalog::locate(arguments.catalog.as_deref()) {
+            Some(path) => Plan::prepare(request, &LazyCatalog::new(path)),
+            None => Plan::prepare(request, &NoCatalog),
+        };
+        results.extend((0..plan.resource_count()).map(|index| plan.minimize(index)));
+        findings.extend(plan.assemble(Vec::new()).findings);
+    }
+
+    let mut notes = Page::new(false, None);
+    let request: Request = request.unwrap_or_default();
+    let texts = Texts::new(&request);
+    for finding in &findings {
+        text::finding(notes.gap(), finding, &texts, None);
+    }
+    let mut documents = Vec::new();
+    for (number, result) in (1..).zip(&results) {
+        let remarks = match result {
+            Ok(reproduction) => {
+                documents.push(reproduction.yaml.as_str());
+                remarks(reproduction)
+            }
+            Err(cause) => vec![format!("error: {cause}")],
+        };
+        for remark in remarks {
+            notes.put(PLAIN, remark);
+            if results.len() > 1 {
+                notes.put(PLAIN, format!(" (resource {number})"));
+            }
+            notes.end_line();
+        }
+    }
+    let printed = output::print_plain(&documents.join("---\n"));
+    let _ = io::stderr().write_all(notes.as_str().as_bytes());
+
+    let has_error = findings.iter().any(|it| it.severity == Severity::Error);
+    if has_error || documents.is_empty() || documents.len() < results.len() {
+        return Exit::Unusable;
+    }
+    printed
+}
+
+fn remarks(reproduction: &Reproduction) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if !reproduction.same_verdict {
+        let cause = "the verdict or the path depends on a Secret's values, which were replaced";
+        remarks.push(format!("warning: this is not a reproduction: {cause}."));
+    }
+    if !reproduction.sensitive.is_empty() {
+        let paths = reproduction.sensitive.join(", ");
+        remarks.push(format!(
+            "warning: these had to stay, so read them before posting: {paths}."
+        ));
+    }
+    remarks
+}
