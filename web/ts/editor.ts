@@ -201,9 +201,16 @@ function applyKey(view: EditorView, { label }: { label: string }, start: number,
 }
 
 /** Left to it, Chromium merges the lines with inline styles, and reports a breach of policy. */
-function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
-  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
-  view.dispatch(view.state.replaceSelection(data), {
+function typeOverSelection(event: InputEvent, view: EditorView): boolean {
+  const [range] = event.getTargetRanges();
+  if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
+  // CodeMirror hears of a selection made by a script only after this event.
+  if (view.state.selection.main.empty) {
+    const anchor = view.posAtDOM(range.startContainer, range.startOffset);
+    const head = view.posAtDOM(range.endContainer, range.endOffset);
+    view.dispatch({ selection: { anchor, head } });
+  }
+  view.dispatch(view.state.replaceSelection(event.data), {
     userEvent: "input.type",
     scrollIntoView: true,
   });
