@@ -4,6 +4,7 @@ use healthtrace_input::Node;
 use healthtrace_report::Source;
 
 use crate::Plan;
+use crate::builtin::Refusal;
 use crate::choose::{Action, Choice};
 use crate::run::{Options, Script};
 
@@ -32,13 +33,12 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// What the script gets as `obj`, or the error with which Argo CD refuses to decode `resource`.
-    pub fn view(&self, resource: &Node) -> Result<Node, String> {
+    /// What the script gets as `obj`, or why Argo CD refuses to decode `resource`.
+    pub fn view(&self, resource: &Node) -> Result<Node, Refusal> {
         match &self.choice.action {
-            Action::RunBuiltIn(built_in, _) => match built_in.admit(resource) {
-                Ok(()) => Ok(built_in.view(resource)),
-                Err(refusal) => Err(refusal.message),
-            },
+            Action::RunBuiltIn(built_in, _) => {
+                built_in.admit(resource).map(|()| built_in.view(resource))
+            }
             _ => Ok(resource.clone()),
         }
     }

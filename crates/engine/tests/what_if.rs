@@ -219,6 +219,36 @@ fn built_in_kinds_get_suggestions_of_the_right_types() {
 }
 
 #[test]
+fn a_field_that_a_built_in_check_refuses_is_mended() {
+    let deployment = r#"apiVersion: apps/v1
+kind: Deployment
+spec: {replicas: "2"}
+status: {replicas: 2, updatedReplicas: 2, availableReplicas: 1}"#;
+    assert_eq!(
+        lines(&search(&request(deployment, None), &NoCatalog, None))[0],
+        r#"Healthy: spec.replicas "2" → 2; status.availableReplicas 1 → 2"#
+    );
+}
+
+#[test]
+fn the_deepest_resource_fits_the_stack() {
+    let (open, close) = ("{a: ".repeat(490), "}".repeat(490));
+    let script = "local t = obj.status while t.a do t = t.a end
+        if t.b == 2 then return {status = 'Healthy'} end";
+    let request = request(
+        &format!("{WIDGET}status: {open}{{b: 1}}{close}"),
+        Some(script),
+    );
+    let found = search(&request, &NoCatalog, Some(Status::Healthy));
+    assert!(found.suggestions[0].description.ends_with("a.b 1 → 2"));
+    assert!(
+        healthtrace_engine::minimize(&request, &NoCatalog, 0)
+            .unwrap()
+            .same_verdict
+    );
+}
+
+#[test]
 fn the_report_holds_suggestions_only_on_request() {
     let mut request = request(WIDGET, Some(READY));
     assert_eq!(check(&request, &NoCatalog).resources[0].what_if, None);

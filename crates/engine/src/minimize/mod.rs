@@ -14,13 +14,12 @@ use crate::choose::Action;
 use crate::judge::{self, Judge};
 use crate::manifest::{GroupKind, is_pending_deletion};
 use crate::patch::{self, Edit, Segment, write};
-use crate::run::{Order, Verdict, field_path};
+use crate::run::{Order, Verdict};
 use crate::{Catalog, Plan};
 
 /// For all runs together, as `Probe::work` counts. What is left when it runs out stays.
 const MAX_WORK: u64 = 60_000_000;
 const WORK_PER_NODE: u64 = 4;
-const MAX_SENSITIVE: usize = 100;
 
 /// The least of the resource at `index` that keeps its status, message and path, with free text
 /// replaced wherever its wording makes no difference.
@@ -82,20 +81,9 @@ fn reproduce(plan: &Plan, index: usize, is_thorough: bool) -> Result<Reproductio
     }
     cutter.name();
 
-    let mut sensitive = Vec::new();
     let source = judge.choice.check.as_ref();
     let source = source.and_then(|check| check.source.as_deref());
-    privacy::collect(
-        &cutter.resource,
-        source.unwrap_or_default(),
-        &mut Vec::new(),
-        &mut |path| {
-            if sensitive.len() < MAX_SENSITIVE {
-                sensitive.push(field_path(path));
-            }
-            sensitive.len() < MAX_SENSITIVE
-        },
-    );
+    let sensitive = privacy::sensitive(&cutter.resource, source.unwrap_or_default());
     Ok(Reproduction {
         yaml: write::yaml(&cutter.resource),
         same_verdict: cutter.wanted == original,
@@ -121,13 +109,13 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn course(&mut self, resource: &Node) -> Course {
-        self.work += WORK_PER_NODE * size(resource);
+        self.work += WORK_PER_NODE * patch::size(resource);
         if is_pending_deletion(resource) {
             return Course::PendingDeletion;
         }
         let view = match self.judge.view(resource) {
             Ok(view) => view,
-            Err(message) => return Course::Refused(message),
+            Err(refusal) => return Course::Refused(refusal.message),
         };
         let script = self.judge.script();
         let Some(probe) = script
@@ -220,9 +208,4 @@ impl Cutter<'_> {
         entries.insert(kind.map_or(0, |at| at + 1), metadata);
         self.adopt(Some(patch::node(Value::Map(entries.into()))));
     }
-}
-
-fn size(node: &Node) -> u64 {
-    let entries = node.entries().iter().map(|entry| &entry.node);
-    1 + node.items().iter().chain(entries).map(size).sum::<u64>()
 }

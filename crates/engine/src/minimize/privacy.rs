@@ -1,10 +1,13 @@
 //! What in a resource should not be posted in public.
 
+use std::collections::BTreeSet;
+
 use healthtrace_go::time::parse_rfc3339;
 use healthtrace_input::{Entry, Node, Value};
 
 use super::reads::chooses_the_check;
 use crate::patch::{self, Segment};
+use crate::run::field_path;
 
 /// What a string is replaced by. The second is for fields that must hold a time.
 pub const PLACEHOLDER: [&str; 2] = ["example", "2000-01-01T00:00:00Z"];
@@ -12,8 +15,15 @@ pub const PLACEHOLDER: [&str; 2] = ["example", "2000-01-01T00:00:00Z"];
 const ENCODED_PLACEHOLDER: &str = "ZXhhbXBsZQ==";
 const STATE_KEYS: [&str; 6] = ["type", "status", "phase", "state", "reason", "kind"];
 const STATE_BYTES: usize = 64;
-/// Longer values are not looked for in the script.
-const SEARCHED_BYTES: usize = 200;
+const COMMON_KEYS: [&str; 6] = [
+    "apiVersion",
+    "kind",
+    "metadata",
+    "name",
+    "deletionTimestamp",
+    "type",
+];
+const MAX_LISTED: usize = 100;
 
 /// `node` with placeholders for the values of every Secret in it, also one that it wraps.
 pub fn without_secrets(node: &Node) -> Node {
@@ -63,39 +73,31 @@ pub fn is_state(path: &[Segment], text: &str) -> bool {
         || (is_word && STATE_KEYS.contains(&key) && path[0].name() != "metadata")
 }
 
-/// Calls `found` with the path of each field that may be private, until it returns false.
-pub fn collect(
-    node: &Node,
-    script: &str,
-    path: &mut Vec<Segment>,
-    found: &mut dyn FnMut(&[Segment]) -> bool,
-) -> bool {
-    let is_in_script = |text: &str| text.len() <= SEARCHED_BYTES && script.contains(text);
+/// The paths of the fields that may be private.
+pub fn sensitive(resource: &Node, script: &str) -> Vec<String> {
+    let names = script.split(|other: char| !other.is_ascii_alphanumeric() && other != '_');
+    let known = names.chain(script.split(['"', '\''])).chain(COMMON_KEYS);
+    let mut found = Vec::new();
+    collect(resource, &known.collect(), &mut Vec::new(), &mut found);
+    found
+}
+
+/// `known` holds the script's own names and strings, which are as public as the script.
+fn collect(node: &Node, known: &BTreeSet<&str>, path: &mut Vec<Segment>, found: &mut Vec<String>) {
     for (segment, child) in Segment::children(node) {
         // A key that the script does not name is data: a label, a host, a team.
-        let is_own_key = !is_in_script(segment.name())
-            && ![
-                "apiVersion",
-                "kind",
-                "metadata",
-                "name",
-                "deletionTimestamp",
-            ]
-            .contains(&segment.name());
+        let is_private_key = matches!(&segment, Segment::Key(key) if !known.contains(&**key));
         path.push(segment);
-        let is_private_text = child.as_str().is_some_and(|text| {
-            let is_public = is_state(path, text)
+        let is_public = |text: &str| {
+            is_state(path, text)
                 || [PLACEHOLDER[0], ENCODED_PLACEHOLDER].contains(&text)
                 || parse_rfc3339(text).is_some()
-                || (path[0].name() != "metadata" && is_in_script(&format!("\"{text}\"")));
-            !is_public
-        });
-        let goes_on = (!(is_own_key || is_private_text) || found(path))
-            && collect(child, script, path, found);
-        path.pop();
-        if !goes_on {
-            return false;
+                || (path[0].name() != "metadata" && known.contains(text))
+        };
+        if (is_private_key || !child.as_str().is_none_or(is_public)) && found.len() < MAX_LISTED {
+            found.push(field_path(path));
         }
+        collect(child, known, path, found);
+        path.pop();
     }
-    true
 }

@@ -59,6 +59,12 @@ pub fn to_node(json: &Json) -> Node {
     })
 }
 
+/// How many values `node` is made of, itself included.
+pub(crate) fn size(node: &Node) -> u64 {
+    let entries = node.entries().iter().map(|entry| &entry.node);
+    1 + node.items().iter().chain(entries).map(size).sum::<u64>()
+}
+
 /// A node that stands in no text.
 pub(crate) fn node(value: Value) -> Node {
     Node {

@@ -5,6 +5,7 @@ mod cost;
 mod describe;
 mod moves;
 mod novelty;
+mod obstacles;
 mod search;
 mod values;
 mod vocabulary;

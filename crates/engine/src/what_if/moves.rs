@@ -12,6 +12,7 @@ use crate::run::Probe;
 
 /// Of the fields read, only so many that decided and so many others are varied, the latest first.
 const VARIED_FIELDS: usize = 48;
+const MAX_COPIED_VALUES: u64 = 40;
 const BORROWED_VALUES: usize = 6;
 /// For a word of the script's that nothing ties to the field.
 const LOOSE_WORD: u32 = 12;
@@ -85,8 +86,10 @@ impl Mover<'_> {
                 }
                 match items.last() {
                     Some(last) => {
-                        let copy = patch::to_node(&patch::to_json(last));
-                        add(Op::Add, &end, (copy.value, 4));
+                        if patch::size(last) <= MAX_COPIED_VALUES {
+                            let copy = patch::to_node(&patch::to_json(last));
+                            add(Op::Add, &end, (copy.value, 4));
+                        }
                         if holds_maps {
                             add(Op::Add, &below(Segment::Index(0)), (new_item, 3));
                         }

@@ -9,7 +9,7 @@ use healthtrace_report::{Op, Status, Suggestion, WhatIf};
 use super::describe::describe;
 use super::moves::{Move, moves};
 use super::vocabulary::Vocabulary;
-use super::{cost, novelty};
+use super::{cost, novelty, obstacles};
 use crate::judge::Judge;
 use crate::manifest::is_pending_deletion;
 use crate::patch::{self, Edit, Segment};
@@ -90,16 +90,15 @@ struct State {
 
 impl Search<'_> {
     fn start(&mut self) {
-        let mut resource = self.judge.resource.clone();
-        if is_pending_deletion(&resource) {
-            self.current = Some(Status::Progressing);
-            let path = ["metadata", "deletionTimestamp"].map(|key| Segment::Key(key.into()));
-            let edit = Edit::new(Op::Remove, path.into(), Node::default());
-            resource = edit.applied(&resource).unwrap_or(resource);
-        } else {
-            self.current = self.status_of(&resource);
-        }
-        self.visit(resource, 0);
+        let resource = self.judge.resource;
+        self.current = match self.view(resource) {
+            Some(view) => self
+                .probe(&view, Order::Sorted)
+                .map(|probe| probe.verdict.status),
+            None if is_pending_deletion(resource) => Some(Status::Progressing),
+            None => Some(Status::Unknown),
+        };
+        self.visit(obstacles::cleared(self.judge), 0);
     }
 
     fn explore(&mut self, enough: Option<Status>) {
@@ -260,11 +259,6 @@ impl Search<'_> {
         let (script, options) = (self.script, self.judge.options());
         let is_sure = script.is_dependable(&probe, &view, options, &mut self.work);
         is_sure.then_some(probe.verdict.message)
-    }
-
-    fn status_of(&mut self, resource: &Node) -> Option<Status> {
-        let view = self.view(resource)?;
-        self.probe(&view, Order::Sorted)?.named
     }
 
     /// Absent when Argo CD would not get as far as the script.
