@@ -92,6 +92,7 @@ pub struct Check {
 pub enum Format {
     Text,
     Json,
+    Markdown,
 }
 
 #[derive(Debug, Args)]

@@ -26,6 +26,7 @@ pub fn run(arguments: &Check) -> Exit {
 
     let printed = match arguments.format {
         Format::Json => output::print_json(&report),
+        Format::Markdown => output::print_page(&text::reply(&report)),
         Format::Text => {
             let mut page = output::new_page();
             text::report(&mut page, &report, &request.unwrap_or_default());

@@ -1,17 +1,20 @@
 //! Gives one resource its verdict.
 
 use healthtrace_input::Node;
-use healthtrace_report::{Field, Origin, Outcome, Place, Resource, Span, Status};
+use healthtrace_report::{Field, Finding, Origin, Outcome, Place, Resource, Span, Status};
 
 use crate::builtin::{Refusal, RefusalKind};
 use crate::choose::{Action, Choice};
+use crate::diagnose::{Ran, diagnose};
 use crate::findings::mistyped_field;
 use crate::manifest::{self, GroupKind};
 use crate::plan::Assessment;
-use crate::run::{Options, Run};
+use crate::run::{Options, Run, Script};
 use crate::text::Text;
+use crate::{application, rivals};
 
-pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64) -> Assessment {
+/// `reruns` is how many more runs the search for findings may take.
+pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64, reruns: usize) -> Assessment {
     let field = |path| manifest::text(node, path).to_owned();
     let resource = Resource {
         api_version: field(&["apiVersion"]),
@@ -28,10 +31,24 @@ pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64) -> Assessment 
     };
     let open_libs = choice.check.as_ref().is_some_and(|check| check.open_libs);
     let options = Options { open_libs, now };
+    let mut ran = None;
+    let mut run = |script, object: Node| {
+        let mut run = Script::run(script, &object, options);
+        ran = Some(Ran {
+            script,
+            object,
+            options,
+            returned: run.returned.take(),
+            fuel_used: run.fuel_used,
+            reruns,
+            choice,
+        });
+        run
+    };
     match &choice.action {
-        Action::Run(script) => assessment.take(script.run(node, options), text),
+        Action::Run(script) => assessment.take(run(script, node.clone())),
         Action::RunBuiltIn(built_in, script) => match built_in.admit(node) {
-            Ok(()) => assessment.take(script.run(&built_in.view(node), options), text),
+            Ok(()) => assessment.take(run(script, built_in.view(node))),
             Err(refusal) => assessment.not_admitted(refusal, text),
         },
         Action::PendingDeletion => assessment.pending_deletion(node),
@@ -50,11 +67,17 @@ pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64) -> Assessment 
                 format!("No script is configured for {key}, and Argo CD has no check of its own.");
         }
     }
+    let resource = &mut assessment.resource;
+    resource.sync = application::sync_step(node, resource);
+    resource.candidates = rivals::candidates(&choice.rivals, node, resource, now);
+    let found = diagnose(node, text, resource, ran.as_ref());
+    assessment.findings.extend(found);
+    assessment.name_files(text);
     assessment
 }
 
 impl Assessment {
-    fn take(&mut self, run: Run, text: Text) {
+    fn take(&mut self, run: Run) {
         let resource = &mut self.resource;
         resource.outcome = run.verdict.outcome;
         resource.status = Some(run.verdict.status);
@@ -64,24 +87,40 @@ impl Assessment {
         resource.fields = run.fields;
         resource.lines = run.lines;
         self.findings = run.findings;
-        self.name_files(text);
+    }
+
+    /// Adds findings about the resource's kind, whose locations in inputs are complete.
+    pub(crate) fn add(&mut self, findings: &[Finding]) {
+        let first = self.findings.len();
+        self.findings.extend_from_slice(findings);
+        let file = self.script_file().unwrap_or_default();
+        let added = self.findings[first..].iter_mut();
+        for location in added.flat_map(|found| &mut found.locations) {
+            if location.place == Place::Script && location.file.is_empty() {
+                location.file.clone_from(&file);
+            }
+        }
+    }
+
+    /// The name of the check's script, if it is a file of its own.
+    fn script_file(&self) -> Option<String> {
+        let check = self.resource.check.as_ref()?;
+        let location = check.location.as_ref()?;
+        (check.origin == Origin::Script && location.place == Place::Script)
+            .then(|| location.file.clone())
     }
 
     /// A run knows its script and its resource, but not the files that they came from.
     fn name_files(&mut self, text: Text) {
-        let check = self.resource.check.as_ref();
-        let script_file = check
-            .filter(|check| check.origin == Origin::Script)
-            .and_then(|check| check.location.as_ref())
-            .filter(|location| location.place == Place::Script);
+        let script_file = self.script_file();
         for location in self
             .findings
             .iter_mut()
             .flat_map(|found| &mut found.locations)
         {
-            match (location.place, script_file) {
+            match (location.place, &script_file) {
                 (Place::Input, _) => location.file.clone_from(&text.source.name),
-                (Place::Script, Some(script)) => location.file.clone_from(&script.file),
+                (Place::Script, Some(file)) => location.file.clone_from(file),
                 _ => {}
             }
         }

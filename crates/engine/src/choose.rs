@@ -2,18 +2,20 @@
 //! a glob, a bundled script, a check coded in Go.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use healthtrace_report::{Check, Finding, Origin, Replaced};
+use healthtrace_report::{Check, Finding, Origin, Place, Replaced};
 
+use crate::analysis::Facts;
 use crate::builtin::{self, BuiltIn};
 use crate::bundled::{Bundled, Keys};
 use crate::catalog::Catalog;
 use crate::config::{Override, Overrides};
-use crate::findings::{no_catalog, shadowed_check, too_large, unreliable_glob};
+use crate::findings::{needs_open_libs, no_catalog, shadowed_check, too_large, unreliable_glob};
 use crate::glob::{self, Glob};
 use crate::limits::{GLOB_BYTES, SCRIPT_BYTES};
 use crate::manifest::GroupKind;
+use crate::rivals::{self, Rival};
 use crate::run::Script;
 
 /// How the resources of one kind are assessed.
@@ -23,6 +25,11 @@ pub struct Choice {
     pub action: Action,
     /// About the kind, so worth saying for its first resource only.
     pub findings: Vec<Finding>,
+    /// The other scripts given for the kind.
+    pub rivals: Vec<Rival>,
+    /// What to add so that a configured script has its libraries.
+    pub open_libs_hint: String,
+    pub facts: OnceLock<Facts>,
 }
 
 #[derive(Clone, Default)]
@@ -46,7 +53,11 @@ pub struct Chooser<'a> {
     reference_keys: Keys,
     bundled_sources: HashMap<String, Option<Arc<str>>>,
     compiled: HashMap<Arc<str>, Arc<Script>>,
+    /// What a search of an entry's script for closed libraries found.
+    searched: HashMap<(Origin, &'a str), Option<Finding>>,
     pub use_built_ins: bool,
+    /// All resources are of one kind, so a pasted script with no key can only be meant for that.
+    pub has_one_kind: bool,
 }
 
 impl<'a> Chooser<'a> {
@@ -70,7 +81,9 @@ impl<'a> Chooser<'a> {
             reference_keys: Keys::of_reference_version(),
             bundled_sources: HashMap::new(),
             compiled: HashMap::new(),
+            searched: HashMap::new(),
             use_built_ins: true,
+            has_one_kind: false,
         })
     }
 
@@ -111,6 +124,12 @@ impl<'a> Chooser<'a> {
                 entries.push(entry);
             }
         }
+        if let [keyed, keyless, ..] = entries[..]
+            && self.has_one_kind
+            && is_pasted_after(keyless, keyed)
+        {
+            entries.swap(0, 1);
+        }
         (entries, findings)
     }
 
@@ -132,7 +151,7 @@ impl<'a> Chooser<'a> {
     fn configured(
         &mut self,
         kind: GroupKind,
-        entries: &[&Override],
+        entries: &[&'a Override],
         mut findings: Vec<Finding>,
     ) -> Choice {
         let (winner, script) = (entries[0], entries[0].script());
@@ -146,10 +165,27 @@ impl<'a> Chooser<'a> {
         };
         findings.extend(shadowed_check::detect(&kind.key(), entries, &check));
         let action = self.run(&mut check, &mut findings);
+        let open_libs_hint = needs_open_libs::hint(winner, &kind.subject());
+        if let Action::Run(script) = &action
+            && let Some(tree) = script.tree().filter(|_| !winner.open_libs)
+        {
+            let found = self.searched.entry((winner.origin, &winner.key));
+            let found = found.or_insert_with(|| needs_open_libs::lint(tree, &open_libs_hint));
+            findings.extend(found.clone());
+        }
+        let rivals = rivals::among(entries).into_iter();
+        let rivals = rivals.map(|(written, open_libs)| Rival {
+            script: self.compile(&written.source),
+            open_libs,
+            location: written.location.clone(),
+        });
         Choice {
             check: Some(check),
             action,
             findings,
+            rivals: rivals.collect(),
+            facts: OnceLock::new(),
+            open_libs_hint,
         }
     }
 
@@ -171,6 +207,7 @@ impl<'a> Chooser<'a> {
             action: self.run(&mut check, &mut findings),
             check: Some(check),
             findings,
+            ..Choice::default()
         })
     }
 
@@ -208,7 +245,7 @@ impl Choice {
         Self {
             check: Some(check),
             action,
-            findings: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -218,6 +255,17 @@ impl Choice {
             ..Self::default()
         }
     }
+}
+
+/// In a ticket, a script that follows the configuration is the later attempt.
+fn is_pasted_after(keyless: &Override, keyed: &Override) -> bool {
+    let [later, earlier] = [keyless, keyed].map(|entry| entry.script().map(|it| &it.location));
+    let follows = later.zip(earlier).is_some_and(|(later, earlier)| {
+        [later.place, earlier.place] == [Place::Input; 2]
+            && later.file == earlier.file
+            && later.span.start > earlier.span.start
+    });
+    keyless.origin == Origin::Script && follows
 }
 
 /// A check that comes with Argo CD. Their libraries are always open.

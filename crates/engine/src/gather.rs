@@ -1,19 +1,20 @@
 //! Collects the resources and the configured scripts from all the texts of a request.
 
 use healthtrace_input::{Node, Note, NoteKind, Paste, Script, read, read_script, yaml};
-use healthtrace_report::{Finding, Origin, Place, Request, Severity};
+use healthtrace_report::{Finding, Origin, Part, Place, Request, Severity};
 
 use crate::config::{self, EVERY_KIND, Overrides, Written};
-use crate::findings::{self, invalid_config, no_resource, nothing_found, too_large};
+use crate::findings::{self, invalid_config, no_resource, not_health, nothing_found, too_large};
 use crate::limits::{self, SCRIPT_BYTES};
-use crate::manifest;
 use crate::text::Text;
+use crate::{manifest, parts};
 
 #[derive(Debug, Default)]
 pub struct Gathered<'a> {
     pub resources: Vec<(Text<'a>, Node)>,
     pub overrides: Overrides,
     pub findings: Vec<Finding>,
+    pub parts: Vec<Part>,
     /// Why Argo CD would refuse the request's own argocd-cm, and so assess nothing.
     pub rejection: Option<String>,
 }
@@ -29,13 +30,33 @@ impl<'a> Gathered<'a> {
                 has_something |= paste.parts.iter().any(|part| part.kind.is_used());
                 gathered.paste(text, paste, request.open_libs);
             }
-            if gathered.resources.is_empty() && first_error(&gathered.findings).is_none() {
+            // Argo CD's own output can answer a ticket without any resource.
+            let is_answer = |found: &Finding| found.code == not_health::RULE.code;
+            let is_explained = first_error(&gathered.findings).is_some()
+                || gathered.findings.iter().any(is_answer);
+            if gathered.resources.is_empty() && !is_explained {
                 gathered.findings.push(match has_something {
                     true => no_resource::finding(),
                     false => nothing_found::finding(),
                 });
             }
         })
+    }
+
+    /// Like [`Self::from_pastes`], but it is scripts and configuration that must not be lacking.
+    pub fn for_lint(request: &'a Request) -> Self {
+        let mut gathered = Self::new(request, |gathered| {
+            for input in &request.inputs {
+                let text = Text::new(Place::Input, input);
+                let mut paste = read(text.content());
+                paste.outputs.clear();
+                gathered.paste(text, paste, request.open_libs);
+            }
+        });
+        if gathered.overrides.iter().next().is_none() && gathered.findings.is_empty() {
+            gathered.findings.push(nothing_found::to_lint());
+        }
+        gathered
     }
 
     /// Takes the first document of each input for a resource, whatever its kind.
@@ -82,7 +103,12 @@ impl<'a> Gathered<'a> {
     }
 
     fn paste(&mut self, text: Text<'a>, paste: Paste, open_libs: bool) {
+        self.parts.extend(parts::of(&paste, text));
         self.notes(text, paste.notes);
+        for output in &paste.outputs {
+            self.findings
+                .extend(not_health::detect_in_output(output, text));
+        }
         for config in &paste.configs {
             let findings = config::load(config, text, &mut self.overrides);
             self.findings.extend(findings);
@@ -122,6 +148,7 @@ impl<'a> Gathered<'a> {
             target.scripts.push(Written {
                 source: script.source().into(),
                 location: text.node(&script.node),
+                node: script.node.clone(),
             });
         }
     }

@@ -3,6 +3,7 @@
 //! The engine touches no file, clock or terminal: the [`Request`] and the [`Catalog`] hold all
 //! that a report depends on.
 
+mod analysis;
 mod application;
 mod assess;
 pub mod builtin;
@@ -10,21 +11,29 @@ mod bundled;
 mod catalog;
 mod choose;
 mod config;
+mod diagnose;
 pub mod findings;
 mod gather;
 mod glob;
 mod judge;
+mod keys;
 pub mod limits;
+mod lint;
 mod manifest;
 mod minimize;
+mod parts;
 pub mod patch;
 mod plan;
+mod repeats;
+mod rivals;
 pub mod run;
+mod similar;
 mod text;
 mod what_if;
 
 pub use catalog::{Catalog, MemoryCatalog, NoCatalog, bundled_keys};
 use healthtrace_report::{Report, Request};
+pub use lint::lint;
 pub use minimize::{fields_read, minimize};
 pub use plan::{Assessment, Plan};
 pub use what_if::{what_if, what_if_until};

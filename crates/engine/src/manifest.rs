@@ -34,6 +34,17 @@ impl<'a> GroupKind<'a> {
         }
     }
 
+    /// The reverse of [`Self::key`].
+    pub fn from_key(key: &'a str) -> Self {
+        let (group, kind) = key.split_once('/').unwrap_or(("", key));
+        Self { group, kind }
+    }
+
+    /// How a split key in argocd-cm ends: `group_Kind`.
+    pub fn subject(self) -> String {
+        self.key().replace('/', "_")
+    }
+
     /// `group/Kind`, or `Kind` alone for the core group.
     pub fn key(self) -> String {
         match self.group {

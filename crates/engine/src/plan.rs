@@ -3,16 +3,19 @@
 use std::collections::HashMap;
 
 use healthtrace_input::Node;
-use healthtrace_report::{Finding, Report, Request, Resource};
+use healthtrace_report::{Finding, Part, Report, Request, Resource};
 
-use crate::application;
 use crate::assess::assess;
 use crate::catalog::Catalog;
-use crate::choose::{Choice, Chooser};
+use crate::choose::{Action, Choice, Chooser};
+use crate::config::Overrides;
+use crate::findings::{key_mismatch, no_check, order_dependent};
 use crate::gather::Gathered;
 use crate::judge::Judge;
+use crate::keys::Kinds;
 use crate::manifest::{self, GroupKind};
 use crate::text::Text;
+use crate::{application, lint, repeats};
 
 /// A request that has been read, with a compiled check chosen for each of its resources.
 ///
@@ -26,6 +29,7 @@ pub struct Plan<'a> {
     now: i64,
     findings: Vec<Finding>,
     catalog: Option<String>,
+    parts: Vec<Part>,
 }
 
 struct Subject<'a> {
@@ -52,7 +56,11 @@ enum Mode {
 impl<'a> Plan<'a> {
     /// Prepares to assess resources as Argo CD's controller does.
     pub fn prepare(request: &'a Request, catalog: &dyn Catalog) -> Self {
-        let gathered = Gathered::from_pastes(request);
+        let mut gathered = Gathered::from_pastes(request);
+        if gathered.resources.is_empty() {
+            let about_scripts = lint::findings(request, &gathered.overrides);
+            gathered.findings.extend(about_scripts);
+        }
         Self::new(gathered, request, catalog, Mode::Controller)
     }
 
@@ -68,6 +76,7 @@ impl<'a> Plan<'a> {
             now: request.now,
             what_if: request.what_if.then(HashMap::new),
             findings: gathered.findings,
+            parts: gathered.parts,
             ..Self::default()
         };
         let mut chooser = match Chooser::new(&gathered.overrides, catalog) {
@@ -78,6 +87,13 @@ impl<'a> Plan<'a> {
             }
         };
         chooser.use_built_ins = mode == Mode::Controller;
+        let mut kinds = gathered
+            .resources
+            .iter()
+            .map(|(_, node)| GroupKind::of(node));
+        chooser.has_one_kind = kinds
+            .next()
+            .is_some_and(|first| kinds.all(|kind| kind == first));
 
         let mut chosen = HashMap::new();
         for (text, node) in &gathered.resources {
@@ -98,6 +114,14 @@ impl<'a> Plan<'a> {
                 {
                     hidden.insert(choice, chooser.choose(kind));
                 }
+                if matches!(plan.choices[next].action, Action::NoCheck) {
+                    let at = node
+                        .entry("kind")
+                        .map_or(text.node(node), |entry| text.key(entry));
+                    plan.choices[next]
+                        .findings
+                        .push(no_check::finding(kind, at));
+                }
             }
             plan.subjects.push(Subject {
                 text: *text,
@@ -106,9 +130,25 @@ impl<'a> Plan<'a> {
                 is_first_of_kind: choice == next,
             });
         }
+        plan.find_mismatched_keys(&gathered.overrides);
         plan.catalog = chooser.bundled.catalog_used();
         plan.findings.append(&mut chooser.bundled.findings);
         plan
+    }
+
+    fn find_mismatched_keys(&mut self, overrides: &Overrides) {
+        if overrides.iter().all(|entry| entry.spelling.is_none()) {
+            return;
+        }
+        // Each choice has one first resource, so a kind's position is that of its choice.
+        let firsts = self
+            .subjects
+            .iter()
+            .filter(|subject| subject.is_first_of_kind);
+        let kinds = Kinds::new(firsts.map(|subject| GroupKind::of(&subject.node)).collect());
+        for (choice, finding) in key_mismatch::detect(overrides, &kinds) {
+            self.choices[choice].findings.push(finding);
+        }
     }
 
     pub fn resource_count(&self) -> usize {
@@ -119,9 +159,10 @@ impl<'a> Plan<'a> {
     pub fn assess(&self, index: usize) -> Assessment {
         let subject = &self.subjects[index];
         let choice = &self.choices[subject.choice];
-        let mut assessment = assess(&subject.node, subject.text, choice, self.now);
+        let reruns = order_dependent::reruns_each(self.subjects.len());
+        let mut assessment = assess(&subject.node, subject.text, choice, self.now, reruns);
         if subject.is_first_of_kind {
-            assessment.findings.extend_from_slice(&choice.findings);
+            assessment.add(&choice.findings);
         }
         for finding in &mut assessment.findings {
             finding.resource = Some(index);
@@ -151,16 +192,17 @@ impl<'a> Plan<'a> {
         let mut report = Report {
             findings: self.findings,
             catalog: self.catalog,
+            parts: self.parts,
             ..Report::default()
         };
         for mut assessment in assessments {
             report.resources.push(assessment.resource);
             report.findings.append(&mut assessment.findings);
         }
+        repeats::merge(&mut report);
         if !report.resources.is_empty() {
             let nodes = self.subjects.iter().map(|subject| &subject.node);
-            let statuses = report.resources.iter().map(|resource| resource.status);
-            report.application = Some(application::roll_up(nodes.zip(statuses)));
+            report.application = Some(application::roll_up(nodes, &report.resources));
         }
         report
     }

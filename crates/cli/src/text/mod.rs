@@ -1,5 +1,6 @@
 //! The report as people read it in a terminal.
 
+mod consequence;
 mod finding;
 mod operands;
 mod page;
@@ -8,7 +9,7 @@ mod resource;
 mod what_if;
 
 pub use finding::{Texts, finding};
-use healthtrace_report::{Finding, Location, Outcome, Report, Request, Status};
+use healthtrace_report::{Finding, Location, Outcome, Part, PartKind, Report, Request, Status};
 pub use page::{BOLD, GREEN, PLAIN, Page, RED};
 use resource::heading;
 pub use resource::{explanation, label, status, verdict};
@@ -23,6 +24,7 @@ pub fn report(page: &mut Page, report: &Report, request: &Request) {
     }
 
     let texts = Texts::new(request);
+    parts(page, &report.parts);
     for (resource, findings) in report.resources.iter().zip(by_resource) {
         heading(page.gap(), resource);
         verdict(page, resource);
@@ -40,12 +42,33 @@ pub fn report(page: &mut Page, report: &Report, request: &Request) {
         .as_ref()
         .filter(|_| report.resources.len() > 1)
     {
-        status(
-            page.gap().put(BOLD, "Application  "),
-            application.status,
-            "",
-        );
-        page.put(PLAIN, format!("  {}", tally(report))).end_line();
+        consequence::application(page.gap(), application, &report.resources, &tally(report));
+    }
+}
+
+/// The Markdown reply to a ticket, never coloured or wrapped.
+pub fn reply(report: &Report) -> Page {
+    let mut page = Page::new(false, None);
+    for line in healthtrace_report::markdown(report).lines() {
+        page.put(PLAIN, line).end_line();
+    }
+    page
+}
+
+/// What a ticket's stretches were taken for. Its prose needs no mention.
+fn parts(page: &mut Page, parts: &[Part]) {
+    const MOST_SHOWN: usize = 20;
+    let mut parts = parts.iter().filter(|part| part.kind != PartKind::Text);
+    for part in parts.by_ref().take(MOST_SHOWN) {
+        let (treatment, kind) = (part.treatment.name(), part.kind.describe());
+        let lines = format!("{}-{}", place(&part.location), part.last_line);
+        page.put(page::DIM, format!("{treatment:9}{kind} at {lines}"))
+            .end_line();
+    }
+    let more = parts.count();
+    if more > 0 {
+        page.put(page::DIM, format!("and {more} more parts"))
+            .end_line();
     }
 }
 

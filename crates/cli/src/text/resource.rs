@@ -3,7 +3,7 @@
 use healthtrace_report::{Check, Origin, Outcome, Resource, Status};
 
 use super::page::{BLUE, BOLD, DIM, GREEN, MAGENTA, PLAIN, Page, RED, YELLOW, shorten};
-use super::{path, place};
+use super::{consequence, path, place};
 
 /// Where the text after a label starts.
 const VALUE_COLUMN: usize = 12;
@@ -56,6 +56,7 @@ pub fn explanation(page: &mut Page, resource: &Resource, catalog: Option<&str>) 
             .put_lines(PLAIN, &resource.why)
             .end_line();
     }
+    consequence::sync(page, resource);
     let Some(check) = &resource.check else {
         return;
     };
@@ -69,6 +70,7 @@ pub fn explanation(page: &mut Page, resource: &Resource, catalog: Option<&str>) 
         page.put(PLAIN, name(replaced.origin, &replaced.key))
             .end_line();
     }
+    consequence::candidates(page, &resource.candidates);
     if let Some(source) = &check.source {
         path::steps(page, &resource.path, source);
         if !resource.path.is_empty() {

@@ -8,8 +8,8 @@ use healthtrace_input::{Carrier, Config, Entry, Node, Value, yaml};
 use healthtrace_report::{Finding, Origin, Span};
 
 use super::shape::{self, Shape};
-use super::{Overrides, Written};
-use crate::findings::{invalid_config, invalid_key};
+use super::{Form, Overrides, Spelling, Written};
+use crate::findings::{invalid_config, invalid_key, key_mismatch};
 use crate::glob::Glob;
 use crate::text::Text;
 
@@ -43,7 +43,7 @@ struct Loader<'a> {
     carrier: Carrier,
     overrides: &'a mut Overrides,
     findings: Vec<Finding>,
-    /// The YAML strings checked so far, which aliases can repeat any number of times.
+    /// The YAML strings and entries checked so far, which aliases can repeat any number of times.
     checked: HashSet<Span>,
 }
 
@@ -56,8 +56,14 @@ impl Loader<'_> {
             COMPARE_OPTIONS_KEY => self.fit_embedded(key, &entry.node, &shape::COMPARE_OPTIONS),
             // Argo CD tests only the start of the key, not the whole second word.
             _ if key.starts_with(BLOCK_KEY) => self.split_key(entry),
-            _ => Ok(()),
+            _ => self.ignored(entry),
         }
+    }
+
+    fn ignored(&mut self, entry: &Entry) -> Result<(), Finding> {
+        let near_miss = key_mismatch::detect_ignored_key(&entry.key, self.text.key(entry));
+        self.findings.extend(near_miss);
+        Ok(())
     }
 
     fn block(&mut self, block: &Node) -> Result<(), Finding> {
@@ -89,12 +95,23 @@ impl Loader<'_> {
             let malformed = invalid_key::malformed_glob(key, location.clone());
             self.findings.push(malformed);
         }
+        // An alias can repeat the same fields under any number of keys.
+        if self.checked.insert(fields.span) {
+            for field in fields.entries() {
+                let near_miss =
+                    key_mismatch::detect_ignored_field(&field.key, self.text.key(field));
+                self.findings.extend(near_miss);
+            }
+        }
+        let spelling = self.spelling(entry, Form::Block);
         let target = self.overrides.entry(Origin::Config, key);
         if let Some(flag) = shape::field(fields, shape::OPEN_LIBS_FIELD) {
             target.open_libs = flag.value == Value::Bool(true);
+            target.spelling.get_or_insert_with(|| spelling.clone());
         }
-        if let Some(source) = shape::field(fields, shape::SCRIPT_FIELD).map(as_text) {
-            target.scripts.push(Written { source, location });
+        if let Some(node) = shape::field(fields, shape::SCRIPT_FIELD) {
+            target.scripts.push(written(node, &spelling));
+            target.spelling = Some(spelling);
         }
         Ok(())
     }
@@ -105,8 +122,9 @@ impl Loader<'_> {
         let location = self.text.key(entry);
         let mut words = key.splitn(4, '.').skip(2);
         let (Some(setting), Some(subject)) = (words.next(), words.next()) else {
-            return Ok(());
+            return self.ignored(entry);
         };
+        let spelling = self.spelling(entry, Form::Split(self.carrier));
         let target = match subject.matches('_').count() {
             0 if subject == "all" => "*/*".to_owned(),
             0 | 1 if !subject.is_empty() => subject.replace('_', "/"),
@@ -114,13 +132,15 @@ impl Loader<'_> {
         };
         match setting {
             "health" => {
-                let (source, location) = (as_text(value), location.clone());
-                let scripts = &mut self.overrides.entry(Origin::Config, &target).scripts;
-                scripts.push(Written { source, location });
+                let target = self.overrides.entry(Origin::Config, &target);
+                target.scripts.push(written(value, &spelling));
+                target.spelling = Some(spelling);
             }
             "useOpenLibs" => {
                 let open_libs = self.boolean(key, value)?;
-                self.overrides.entry(Origin::Config, &target).open_libs = open_libs;
+                let target = self.overrides.entry(Origin::Config, &target);
+                target.open_libs = open_libs;
+                target.spelling.get_or_insert(spelling);
             }
             "actions" => {}
             "knownTypeFields" => self.fit_embedded(key, value, &shape::KNOWN_TYPE_FIELDS)?,
@@ -132,6 +152,14 @@ impl Loader<'_> {
         let refused = invalid_key::detect_refusal_by_kubernetes(key, &target, location);
         self.findings.extend(refused);
         Ok(())
+    }
+
+    fn spelling(&self, entry: &Entry, form: Form) -> Spelling {
+        Spelling {
+            key: entry.key.clone(),
+            form,
+            location: self.text.key(entry),
+        }
     }
 
     fn boolean(&mut self, key: &str, node: &Node) -> Result<bool, Finding> {
@@ -172,6 +200,14 @@ impl Loader<'_> {
         yaml::embedded(self.text.content(), node).map_err(|error| {
             invalid_config::bad_yaml(key, &error.message, self.text.at(error.span, error.line))
         })
+    }
+}
+
+fn written(node: &Node, spelling: &Spelling) -> Written {
+    Written {
+        source: as_text(node),
+        location: spelling.location.clone(),
+        node: node.clone(),
     }
 }
 

@@ -6,6 +6,7 @@ mod shape;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use healthtrace_input::{Carrier, Node};
 use healthtrace_report::{Location, Origin};
 pub use load::load;
 pub use shape::{ANY_MAP, Misfit};
@@ -29,12 +30,52 @@ pub struct Override {
     pub open_libs: bool,
     /// Everything written under this key. Only the last counts, even if it is empty.
     pub scripts: Vec<Written>,
+    /// The key of its script, or else of its `useOpenLibs`. Absent for a script with no key.
+    pub spelling: Option<Spelling>,
+}
+
+/// A key as the user wrote it.
+#[derive(Clone, Debug)]
+pub struct Spelling {
+    pub key: Arc<str>,
+    pub form: Form,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    /// Inside `resource.customizations`.
+    Block,
+    Split(Carrier),
 }
 
 #[derive(Debug)]
 pub struct Written {
     pub source: Arc<str>,
     pub location: Location,
+    /// The string that `source` was read from.
+    pub node: Node,
+}
+
+impl Spelling {
+    /// The part of the key that names the kind.
+    pub fn subject(&self) -> &str {
+        match self.form {
+            Form::Block => &self.key,
+            Form::Split(_) => self.key.splitn(4, '.').last().unwrap_or_default(),
+        }
+    }
+}
+
+impl Written {
+    /// Whether the two differ in no more than indentation and blank lines.
+    pub fn is_same_script(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|written| {
+            let lines = written.source.lines().map(str::trim);
+            lines.filter(|line| !line.is_empty())
+        });
+        self.source == other.source || ours.eq(theirs)
+    }
 }
 
 impl Overrides {
@@ -47,6 +88,7 @@ impl Overrides {
                 key: key.to_owned(),
                 open_libs: false,
                 scripts: Vec::new(),
+                spelling: None,
             });
         }
         &mut self.entries[position]

@@ -7,11 +7,15 @@
 pub mod bad_usage;
 pub mod binary_input;
 pub mod cut_short;
+pub mod degraded_in_progress;
 pub mod describe_output;
 pub mod elided_input;
+pub mod hook_resource;
 pub mod interpreter_quirk;
 pub mod invalid_config;
 pub mod invalid_key;
+pub mod invalid_status;
+pub mod key_mismatch;
 pub mod limit;
 pub mod lost_indentation;
 pub mod lua_character;
@@ -19,15 +23,29 @@ pub mod lua_syntax;
 pub mod map_order;
 pub mod misplaced_setting;
 pub mod mistyped_field;
+pub mod needs_open_libs;
+pub mod nil_field;
 pub mod no_catalog;
+pub mod no_check;
 pub mod no_resource;
+pub mod no_return;
+pub mod no_status;
+pub mod non_string_message;
 pub mod not_a_resource;
+pub mod not_health;
 pub mod not_mirrored;
 pub mod nothing_found;
+pub mod order_dependent;
+pub mod pending_deletion;
 pub mod repaired_input;
 pub mod shadowed_check;
+pub mod stale_generation;
 pub mod templated_input;
 pub mod too_large;
+pub mod undefined_name;
+pub mod unguarded_status;
+pub mod unquoted_boolean;
+pub mod unread_failing_condition;
 pub mod unreadable_catalog;
 pub mod unreadable_input;
 pub mod unreliable_glob;
@@ -44,11 +62,15 @@ pub const RULES: &[&Rule] = &[
     &bad_usage::RULE,
     &binary_input::RULE,
     &cut_short::RULE,
+    &degraded_in_progress::RULE,
     &describe_output::RULE,
     &elided_input::RULE,
+    &hook_resource::RULE,
     &interpreter_quirk::RULE,
     &invalid_config::RULE,
     &invalid_key::RULE,
+    &invalid_status::RULE,
+    &key_mismatch::RULE,
     &limit::RULE,
     &lost_indentation::RULE,
     &lua_character::RULE,
@@ -56,15 +78,29 @@ pub const RULES: &[&Rule] = &[
     &map_order::RULE,
     &misplaced_setting::RULE,
     &mistyped_field::RULE,
+    &needs_open_libs::RULE,
+    &nil_field::RULE,
     &no_catalog::RULE,
+    &no_check::RULE,
     &no_resource::RULE,
+    &no_return::RULE,
+    &no_status::RULE,
+    &non_string_message::RULE,
     &not_a_resource::RULE,
+    &not_health::RULE,
     &not_mirrored::RULE,
     &nothing_found::RULE,
+    &order_dependent::RULE,
+    &pending_deletion::RULE,
     &repaired_input::RULE,
     &shadowed_check::RULE,
+    &stale_generation::RULE,
     &templated_input::RULE,
     &too_large::RULE,
+    &undefined_name::RULE,
+    &unguarded_status::RULE,
+    &unquoted_boolean::RULE,
+    &unread_failing_condition::RULE,
     &unreadable_catalog::RULE,
     &unreadable_input::RULE,
     &unreliable_glob::RULE,
@@ -142,6 +178,22 @@ impl Detail for Finding {
     fn at(mut self, location: Location) -> Self {
         self.locations.push(location);
         self
+    }
+}
+
+/// How many things a finding names or points at.
+const MOST_LISTED: usize = 4;
+
+/// Like `a, b and c`, or `a, b, c, d and 3 more`.
+fn listed(names: &mut dyn Iterator<Item = String>) -> String {
+    let mut first: Vec<String> = names.take(MOST_LISTED).collect();
+    let last = match names.count() {
+        0 => first.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    match first.is_empty() {
+        true => last,
+        false => format!("{} and {last}", first.join(", ")),
     }
 }
 

@@ -19,3 +19,8 @@ pub(crate) fn finding() -> Finding {
     RULE.finding("The input holds no Kubernetes resource, health script or Argo CD output.")
         .hint("Use the output of `kubectl get KIND NAME -o yaml`, with its `status`.")
 }
+
+pub(crate) fn to_lint() -> Finding {
+    RULE.finding("The input holds no health script or configuration to lint.")
+        .hint("Give a health.lua, an argocd-cm, or Helm values that hold one.")
+}

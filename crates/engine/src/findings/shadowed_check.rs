@@ -1,7 +1,9 @@
 use healthtrace_report::{Check, Finding, Origin, Severity};
 
-use super::{Detail, Example, Rule};
-use crate::config::Override;
+use super::{Detail, Example, Rule, listed, unreliable_glob};
+use crate::config::{Override, Overrides, Written};
+use crate::glob::{self, Glob};
+use crate::keys::Kinds;
 
 pub const RULE: Rule = Rule {
     code: "shadowed-check",
@@ -29,6 +31,10 @@ data:
 
 /// How many rivals a finding names.
 const MOST_NAMED: usize = 5;
+/// `lint` compares globs in pairs, so it takes only this many, of this length.
+const MOST_COMPARED: usize = 100;
+const LONGEST_COMPARED: usize = 320;
+const NARROW: &str = "If that is not meant, narrow the glob to the groups that it is for.";
 
 /// `entries` are those that match the kind `key`; `check` is made of the first.
 pub(crate) fn detect(key: &str, entries: &[&Override], check: &Check) -> Vec<Finding> {
@@ -48,13 +54,17 @@ fn among_entries(key: &str, winner: &Override, rivals: &[&Override]) -> Option<F
     let names: Vec<String> = named.iter().map(|entry| name(entry)).collect();
     let (used, others) = (name(winner), names.join(", "));
     let differs = |rival: &&Override| {
-        let [ours, theirs] = [winner, rival].map(|entry| entry.script().map(|it| &it.source));
-        ours != theirs || winner.open_libs != rival.open_libs
+        let scripts = winner.script().zip(rival.script());
+        !scripts.is_some_and(|(ours, theirs)| ours.is_same_script(theirs))
+            || winner.open_libs != rival.open_libs
     };
     let is_keyless = |entry: &&Override| entry.origin == Origin::Script;
 
     let mut finding = RULE.finding(format!("For {key}, {used} is used in place of {others}."));
-    if rivals.is_empty() {
+    // A ticket often quotes the same script with its key and without.
+    let is_quoted_again =
+        matches!(rivals, [rival] if (is_keyless(&winner) || is_keyless(rival)) && !differs(rival));
+    if rivals.is_empty() || is_quoted_again {
         return None;
     } else if !rivals.iter().any(differs) {
         finding.severity = Severity::Info;
@@ -84,8 +94,8 @@ fn among_entries(key: &str, winner: &Override, rivals: &[&Override]) -> Option<F
 
 fn under_one_key(winner: &Override) -> Option<Finding> {
     let (last, earlier) = winner.scripts.split_last()?;
-    let is_lost = |source: &str| !source.is_empty() && source != &*last.source;
-    let lost = earlier.iter().rfind(|script| is_lost(&script.source))?;
+    let is_lost = |script: &&Written| !script.source.is_empty() && !script.is_same_script(last);
+    let lost = earlier.iter().rfind(is_lost)?;
     let message = match winner.origin {
         Origin::Script => "Several scripts have no key, and only one is used.".to_owned(),
         _ => format!(
@@ -108,7 +118,94 @@ fn over_own_check(key: &str, check: &Check) -> Option<Finding> {
     let glob = &check.key;
     let message = format!("The glob `{glob}` replaces Argo CD's own check for {key}.");
     let finding = RULE.finding(message).at(check.location.clone()?);
-    Some(finding.hint("If that is not meant, narrow the glob to the groups that it is for."))
+    Some(finding.hint(NARROW))
+}
+
+/// With no resources to go by: keys written twice, and globs that overlap each other or `known`.
+pub(crate) fn lint(overrides: &Overrides, known: &Kinds) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut globs: Vec<(&Override, &Written, Glob)> = Vec::new();
+    for entry in overrides
+        .iter()
+        .filter(|entry| entry.origin == Origin::Config)
+    {
+        findings.extend(under_one_key(entry));
+        let is_compared = glob::is_pattern(&entry.key)
+            && entry.key.len() <= LONGEST_COMPARED
+            && globs.len() < MOST_COMPARED;
+        let glob = is_compared.then(|| Glob::parse(&entry.key)).flatten();
+        let Some((script, glob)) = entry.script().zip(glob) else {
+            continue;
+        };
+        if glob.is_unreliable() {
+            findings.push(unreliable_glob::finding(entry, "its kinds"));
+        }
+        findings.extend(globs.iter().find_map(|(earlier, its_script, its_glob)| {
+            let mut shared = blends(&entry.key, &earlier.key).into_iter();
+            let is_shared = |key: &String| key.matches('/').count() < 2 && glob.matches(key) && its_glob.matches(key);
+let key = shared.find(is_shared)?;
+            let (ours, theirs) = (name(entry), name(earlier));
+            let finding = RULE.finding(format!(
+                "{ours} and {theirs} both match a kind like {key}, and Argo CD picks one at random each time."
+            ));
+            let finding = finding.hint("Narrow the globs, or give the kinds that they share exact keys.");
+            let finding = finding.at(script.location.clone()).at(its_script.location.clone());
+            (!script.is_same_script(its_script)).then_some(finding)
+        }));
+        let replaced = known
+            .checked_keys()
+            .filter(|key| glob.matches(key) && overrides.get(key).is_none());
+        let replaced = listed(&mut replaced.cloned());
+        if !replaced.is_empty() {
+            let finding = RULE.finding(format!(
+                "{} replaces Argo CD's own checks for {replaced}.",
+                name(entry)
+            ));
+            findings.push(
+                finding
+                    .severity(Severity::Info)
+                    .hint(NARROW)
+                    .at(script.location.clone()),
+            );
+        }
+        globs.push((entry, script, glob));
+    }
+    findings
+}
+
+/// Keys made of pieces of two globs, among which to look for one that both match.
+fn blends(a: &str, b: &str) -> Vec<String> {
+    let mix = |a: &str, b: &str| {
+        let fill = |outer: &str, inner: &str| outer.replacen('*', inner, 1);
+        [a.to_owned(), b.to_owned(), fill(a, b), fill(b, a)].map(|mixed| instance(&mixed))
+    };
+    let mut keys = Vec::from(mix(a, b));
+    if let Some((a, b)) = a.split_once('/').zip(b.split_once('/')) {
+        let kinds = mix(a.1, b.1);
+        for group in mix(a.0, b.0) {
+            keys.extend(kinds.iter().map(|kind| format!("{group}/{kind}")));
+        }
+    }
+    keys
+}
+
+/// A text that `glob` is likely to match: each choice is settled by its first option.
+fn instance(glob: &str) -> String {
+    let mut text = String::new();
+    let mut chars = glob.chars();
+    while let Some(char) = chars.next() {
+        match char {
+            '*' | '?' => text.push('x'),
+            '[' => {
+                text.extend(chars.next());
+                chars.find(|char| *char == ']');
+            }
+            ',' => _ = chars.find(|char| *char == '}'),
+            '{' | '}' | '\\' => {}
+            _ => text.push(char),
+        }
+    }
+    text
 }
 
 fn name(entry: &Override) -> String {

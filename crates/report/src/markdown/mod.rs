@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use self::escape::{code, prose, verbatim};
 use crate::{
     ARGO_CD_VERSION, Application, Finding, LeftOutReason, Origin, Outcome, Report, Resource,
-    Severity, Status, StepKind,
+    Severity, Status, Step, StepKind,
 };
 
 const MOST_RESOURCES: usize = 5;
@@ -140,7 +140,14 @@ fn write_resource(reply: &mut String, resource: &Resource) {
 }
 
 fn write_deciding_lines(reply: &mut String, resource: &Resource) {
-    let decided = resource.path.iter().rev().filter(|step| step.decided);
+    let last_line = resource.path.last().map(|step| step.line);
+    // The return's own text shows what it sets.
+    let is_repeat = |step: &Step| step.kind == StepKind::Assignment && Some(step.line) == last_line;
+    let decided = resource
+        .path
+        .iter()
+        .rev()
+        .filter(|step| step.decided && !is_repeat(step));
     let mut lines = String::new();
     for step in decided.take(MOST_STEPS) {
         let result = match (step.kind, step.result) {
@@ -150,7 +157,9 @@ fn write_deciding_lines(reply: &mut String, resource: &Resource) {
             (_, None) => "",
         };
         let line = format!("{:>3}  {}{result}\n", step.line, verbatim(&step.text));
-        lines.insert_str(0, &line);
+        if !lines.starts_with(&line) {
+            lines.insert_str(0, &line);
+        }
     }
     if !lines.is_empty() {
         *reply += &format!("```lua\n{lines}```\n\n");

@@ -1,0 +1,212 @@
+//! Finds a use of `obj.status` that a resource without one can reach.
+//!
+//! It follows the script as it would run on such a resource: a test that is then settled closes
+//! one of its branches, and a test that hangs on something too indirect to follow ends the search.
+
+use std::collections::HashMap;
+
+use healthtrace_lua::syntax::ast::{
+    self, CompareOp, Expr, ExprKind, LogicalOp, Node, Statement, StatementKind, UnaryOp,
+};
+
+use super::results::leaves;
+use super::{Variable, global_call, holder_of};
+
+/// The first expression that indexes, measures or iterates over the missing status.
+pub fn unguarded_use(script: &ast::Script) -> Option<&Expr> {
+    match Search::default().block(&script.main.body) {
+        Err(Stop::Found(expr)) => Some(expr),
+        _ => None,
+    }
+}
+
+enum Stop<'a> {
+    Found(&'a Expr),
+    TooIndirect,
+}
+
+/// An expression's value when the resource has no status.
+#[derive(Clone, Copy, PartialEq)]
+enum Value {
+    /// The missing status itself.
+    Status,
+    Bool(bool),
+    /// It does not follow from the missing status.
+    Any,
+    /// It may follow from it, in a way that is not worked out.
+    Opaque,
+}
+
+impl Value {
+    fn truth(self) -> Option<bool> {
+        match self {
+            Self::Status => Some(false),
+            Self::Bool(flag) => Some(flag),
+            Self::Any | Self::Opaque => None,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Search<'a> {
+    variables: HashMap<Variable<'a>, Value>,
+}
+
+impl<'a> Search<'a> {
+    /// Whether the block's end is reached.
+    fn block(&mut self, block: &'a [Statement]) -> Result<bool, Stop<'a>> {
+        for statement in block {
+            if !self.statement(statement)? || leaves(statement) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Result<bool, Stop<'a>> {
+        match &statement.kind {
+            StatementKind::Local { names, values } => {
+                for (name, value) in names.iter().zip(values) {
+                    let value = self.value(value)?;
+                    self.variables.insert(Variable::Local(*name), value);
+                }
+            }
+            StatementKind::Assign { targets, values } => {
+                for (target, value) in targets.iter().zip(values) {
+                    let value = self.value(value)?;
+                    self.assign(target, value)?;
+                }
+            }
+            StatementKind::Call(call) => {
+                // A function of the script's own may supply the status, and `assert` guards.
+                if self.value(call)? == Value::Opaque {
+                    return Err(Stop::TooIndirect);
+                }
+            }
+            StatementKind::Return(values) => _ = self.all(values)?,
+            StatementKind::Do(body) | StatementKind::Repeat { body, .. } => {
+                return self.block(body);
+            }
+            StatementKind::While { test, body } => {
+                if self.test(test)? != Some(false) {
+                    self.block(body)?;
+                }
+            }
+            StatementKind::NumericFor(header) | StatementKind::GenericFor(header) => {
+                if self.all(&header.values)? == Value::Any {
+                    self.block(&header.body)?;
+                }
+            }
+            StatementKind::If { arms, otherwise } => {
+                let mut goes_on = false;
+                for arm in arms {
+                    match self.test(&arm.test)? {
+                        Some(true) => return Ok(self.block(&arm.body)? || goes_on),
+                        Some(false) => {}
+                        None => goes_on |= self.block(&arm.body)?,
+                    }
+                }
+                return Ok(self.block(otherwise.as_deref().unwrap_or_default())? || goes_on);
+            }
+            StatementKind::Break | StatementKind::Label(_) | StatementKind::Goto(_) => {}
+        }
+        Ok(true)
+    }
+
+    fn assign(&mut self, target: &'a Expr, value: Value) -> Result<(), Stop<'a>> {
+        match Variable::of(target) {
+            Some(Variable::Global("obj")) => return Err(Stop::TooIndirect),
+            Some(variable) => _ = self.variables.insert(variable, value),
+            None if self.value(target)? == Value::Status => return Err(Stop::TooIndirect),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn test(&self, test: &'a Expr) -> Result<Option<bool>, Stop<'a>> {
+        match self.value(test)? {
+            Value::Opaque => Err(Stop::TooIndirect),
+            value => Ok(value.truth()),
+        }
+    }
+
+    fn value(&self, expr: &'a Expr) -> Result<Value, Stop<'a>> {
+        if holder_of(expr, "status").and_then(Variable::of) == Some(Variable::Global("obj")) {
+            return Ok(Value::Status);
+        }
+        if let Some(variable) = Variable::of(expr) {
+            return Ok(self.variables.get(&variable).copied().unwrap_or(Value::Any));
+        }
+        let used = |operand: &'a Expr| match self.value(operand)? {
+            Value::Status => Err(Stop::Found(expr)),
+            value => Ok(value),
+        };
+        if let Some(("pairs" | "ipairs" | "next", [table, ..])) = global_call(expr) {
+            return used(table);
+        }
+        Ok(match &expr.kind {
+            ExprKind::Bool(flag) => Value::Bool(*flag),
+            ExprKind::Function(function) if mentions_status(&function.body) => Value::Opaque,
+            ExprKind::Index { object, key } => match (used(object)?, self.value(key)?) {
+                (Value::Any, Value::Any) => Value::Any,
+                _ => Value::Opaque,
+            },
+            ExprKind::Unary(UnaryOp::Length, operand) => used(operand)?,
+            ExprKind::Unary(UnaryOp::Not, operand) => {
+                let value = self.value(operand)?;
+                value.truth().map_or(value, |truth| Value::Bool(!truth))
+            }
+            ExprKind::Compare(op @ (CompareOp::Equal | CompareOp::NotEqual), pair) => {
+                let [left, right] = &**pair;
+                match (self.value(left)?, self.value(right)?) {
+                    (Value::Status, _) | (_, Value::Status) => {
+                        let is_nil = pair.iter().any(|side| matches!(side.kind, ExprKind::Nil));
+                        Value::Bool(is_nil == (*op == CompareOp::Equal))
+                    }
+                    (Value::Any, Value::Any) => Value::Any,
+                    _ => Value::Opaque,
+                }
+            }
+            ExprKind::Logical(op, parts) => self.chain(parts, *op == LogicalOp::Or)?,
+            _ => self.all(expr.children())?,
+        })
+    }
+
+    /// The operands of `and` or `or`, which stops at the first whose truth is `settling`.
+    fn chain(&self, parts: &'a [Expr], settling: bool) -> Result<Value, Stop<'a>> {
+        let (mut last, mut is_open, mut skipped_status) = (Value::Any, false, false);
+        for part in parts {
+            skipped_status |= last == Value::Status;
+            last = self.value(part)?;
+            match last.truth() {
+                Some(truth) if truth == settling => return Ok(last),
+                None if last == Value::Opaque => return Ok(last),
+                truth => is_open |= truth.is_none(),
+            }
+        }
+        Ok(match is_open {
+            // Like `obj.status or {}`, whose fields may be tested in its place.
+            true if skipped_status => Value::Opaque,
+            true => Value::Any,
+            false => last,
+        })
+    }
+
+    fn all(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> Result<Value, Stop<'a>> {
+        let mut all = Value::Any;
+        for expr in exprs {
+            if self.value(expr)? != Value::Any {
+                all = Value::Opaque;
+            }
+        }
+        Ok(all)
+    }
+}
+
+fn mentions_status(body: &[Statement]) -> bool {
+    let mut found = false;
+    ast::walk(body, &mut |node| {
+        found |= matches!(node, Node::Expr(expr) if expr.as_string() == Some(b"status"));
+    });
+    found
+}

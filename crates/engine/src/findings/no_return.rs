@@ -1,0 +1,75 @@
+use healthtrace_lua::Returned;
+use healthtrace_lua::syntax::ast::{self, ExprKind};
+use healthtrace_report::{Finding, Severity, Span};
+
+use super::{Detail, Example, Rule};
+use crate::analysis::{in_script, results};
+use crate::diagnose::Case;
+
+pub const RULE: Rule = Rule {
+    code: "no-return",
+    severity: Severity::Error,
+    explanation: "The script returned nothing, or nil. Argo CD raises no error and tries no other \
+        check: the status is empty, which counts as Healthy for the Application, while a sync waits \
+        for it for ever. `lint` warns of any path that can end so.",
+    example: Example {
+        script: "if obj.status ~= nil then\n  return { status = \"Healthy\" }\nend\n",
+        ..Example::WIDGET
+    },
+};
+
+const EFFECT: &str =
+    "The status is then empty, which the Application counts as Healthy while a sync keeps waiting.";
+const DEFAULT: &str = "`return { status = \"Progressing\", message = \"Waiting\" }`";
+
+pub(crate) fn detect(case: &Case) -> Option<Finding> {
+    let ran = case
+        .ran
+        .filter(|ran| ran.returned == Some(Returned::Nothing))?;
+    let last = case.resource.path.last()?;
+    let finding = match last.span.range().is_empty() {
+        true => ran_off_the_end("ends", ran.facts()?.uncalled_function.as_deref()),
+        false => returned_nil(),
+    };
+    Some(finding.at(case.at_step(last)))
+}
+
+pub(crate) fn lint(script: &ast::Script) -> Vec<Finding> {
+    let body = &script.main.body;
+    let returns = results::returns(body);
+    let mut findings = Vec::new();
+    for (statement, value) in &returns {
+        if value.is_none_or(|value| matches!(value.kind, ExprKind::Nil)) {
+            let at = in_script(statement.line, statement.span.range().into());
+            findings.push(returned_nil().severity(Severity::Warning).at(at));
+        }
+    }
+    if !results::always_leaves(body) {
+        let uncalled = results::uncalled_function(script);
+        let finding = match returns.is_empty() {
+            true => ran_off_the_end("always ends", uncalled),
+            false => ran_off_the_end("can end", uncalled).severity(Severity::Warning),
+        };
+        findings.push(finding.at(match body.last() {
+            Some(last) => in_script(last.line, last.span.range().into()),
+            None => in_script(1, Span::default()),
+        }));
+    }
+    findings
+}
+
+fn returned_nil() -> Finding {
+    RULE.finding(format!("This `return` gives nil. {EFFECT}"))
+        .hint(format!("Return a table, as in {DEFAULT}."))
+}
+
+fn ran_off_the_end(verb: &str, uncalled_function: Option<&str>) -> Finding {
+    let hint = match uncalled_function {
+        Some(name) => format!(
+            "Argo CD runs the script from the top and never calls `{name}`. End it with `return {name}()`."
+        ),
+        None => format!("End it with a `return` outside every `if`, such as {DEFAULT}."),
+    };
+    RULE.finding(format!("The script {verb} without a `return`. {EFFECT}"))
+        .hint(hint)
+}

@@ -1,0 +1,200 @@
+//! `lint` on model-written scripts and keys, and on the checks that come with Argo CD.
+
+#[path = "../../../tests/support/argocd.rs"]
+mod argocd;
+
+use healthtrace_engine::{builtin, bundled_keys, lint};
+use healthtrace_report::{Finding, Request, Source};
+
+const OK: &str = "return { status = 'Healthy' }";
+
+fn lint_script(script: &str, open_libs: bool) -> Vec<Finding> {
+    let request = Request {
+        script: Some(Source::new("health.lua", script)),
+        open_libs,
+        ..Request::default()
+    };
+    lint(&request).findings
+}
+
+fn lint_entries(entries: &[(&str, &str)]) -> Vec<Finding> {
+    let entry = |(key, script): &(&str, &str)| {
+        let script = script.replace('\n', "\n        ");
+        format!(
+            "    '{key}':\n      health.lua.useOpenLibs: true\n      health.lua: |\n        {script}\n"
+        )
+    };
+    let entries: String = entries.iter().map(entry).collect();
+    let request = Request {
+        inputs: vec![Source::new(
+            "cm.yaml",
+            format!("data:\n  resource.customizations: |\n{entries}"),
+        )],
+        ..Request::default()
+    };
+    lint(&request).findings
+}
+
+/// Each line that ends in `--> code` must have that finding, and there must be no other.
+#[track_caller]
+fn assert_marked(script: &str) {
+    let script = script.replace("OK", OK);
+    let marks = (1..).zip(script.lines());
+    let wanted: Vec<(u32, &str)> = marks
+        .filter_map(|(line, text)| Some((line, text.split_once("--> ")?.1)))
+        .collect();
+    let findings = lint_script(&script, false);
+    let seen: Vec<_> = findings
+        .iter()
+        .map(|found| (found.locations[0].line, &*found.code))
+        .collect();
+    assert_eq!(seen, wanted, "{script}");
+}
+
+#[test]
+fn syntax_and_names() {
+    assert_marked("local a = 1\nif a != 2 then OK end --> lua-syntax");
+    assert_marked("hs.status = 'Healthy' --> undefined-name\nreturn hs");
+    assert_marked("local n = math.floor(1.5) --> needs-open-libs\nOK");
+    assert_marked("local n = obj.kind:lower() --> needs-open-libs\nOK");
+    assert_marked("local os = require('os')\nlocal now = os.time()\nOK");
+    assert_marked("if string then print(string.len('')) end\nOK");
+    assert_marked("local set = {}\nfunction set:find() end\nset:find()\nOK");
+}
+
+#[test]
+fn status_literals() {
+    assert_marked("local hs = {}\nhs.status = 'healthy' --> invalid-status\nreturn hs");
+    assert_marked("return { status = obj.a and 'Healthy' or 'Failed' } --> invalid-status");
+    assert_marked(
+        "local function f()\n  return { status = 'Up' } --> invalid-status\nend\nreturn f()",
+    );
+    assert_marked(
+        "local hs = {}\nhs.status = 'Todo'\nif obj.a then hs.status = 'Healthy' else hs.status = 'Missing' end\nreturn hs",
+    );
+    assert_marked(
+        "local hs = {}\nhs.status = 'Todo' --> invalid-status\nif obj.a then hs.status = 'Healthy' end\nreturn hs",
+    );
+    assert_marked("local c = { status = 'True' }\nc.status = 'False'\nOK");
+}
+
+#[test]
+fn paths_with_no_return() {
+    assert_marked("if obj.a then OK end --> no-return");
+    assert_marked("if obj.a then return end --> no-return\nOK");
+    assert_marked("while true do if obj.a then break end OK end --> no-return");
+    assert_marked("if obj.a then OK elseif obj.b then error('no') else OK end");
+    assert_marked("local function f() return end\nwhile true do OK end");
+}
+
+#[test]
+fn status_without_a_guard() {
+    assert_marked("if obj.status.phase then OK end --> unguarded-status\nOK");
+    assert_marked("local s = obj.status\nprint(s.phase) --> unguarded-status\nOK");
+    assert_marked(
+        "if obj.status ~= nil then print(obj.status.a) end\nprint(obj.status.b) --> unguarded-status\nOK",
+    );
+    assert_marked("if obj.status ~= nil or obj.status.a then OK end --> unguarded-status\nOK");
+    assert_marked("for _ in pairs(obj.status) do end --> unguarded-status\nOK");
+    let guards = [
+        "if obj.status == nil then OK end",
+        "if not obj.status or not obj.status.a then OK end",
+        "if not (obj.spec and obj.status) then OK end",
+        "local has = obj.status ~= nil\nif not has then OK end",
+        "if type(obj.status) ~= 'table' then OK end",
+        "local function has(o) return o.status end\nif not has(obj) then OK end",
+        "obj.status = obj.status or {}",
+        "if (obj.status or {}).a == nil then OK end",
+    ];
+    for guard in guards {
+        assert_marked(&format!("{guard}\nprint(obj.status.a)\nOK"));
+    }
+}
+
+#[test]
+fn keys_that_match_nothing_are_corrected() {
+    let corrections = [
+        ("certmanager.io/Certificate", "cert-manager.io/Certificate"),
+        ("Deployment", "apps/Deployment"),
+        ("apps/v1/Deployment", "apps/Deployment"),
+        ("core/Service", "Service"),
+        ("example.com_Widget", "example.com/Widget"),
+        ("example.com/v1beta1/Widget", "example.com/Widget"),
+        ("example.com.Widget", "example.com/Widget"),
+        ("example.com/widget", "example.com/Widget"),
+        ("*.example.com_*", "*.example.com/*"),
+        ("Widget", "<group>/Widget"),
+    ];
+    for (key, meant) in corrections {
+        let findings = lint_entries(&[(key, OK)]);
+        let hints: Vec<_> = findings
+            .iter()
+            .map(|found| found.hint.clone().unwrap())
+            .collect();
+        assert_eq!(hints, [format!("Write `{meant}`.")], "{key}");
+    }
+}
+
+#[test]
+fn good_keys_raise_nothing() {
+    let others = [
+        "example.com/Cluster",
+        "argoproj.io/Application",
+        "Namespace",
+        "*.example.com/*",
+        "example.com/Service",
+    ];
+    let keys = bundled_keys()
+        .filter(|key| !key.contains('_'))
+        .chain(others);
+    assert_eq!(lint_entries(&Vec::from_iter(keys.map(|key| (key, OK)))), []);
+}
+
+#[test]
+fn globs_overlap_only_if_a_kind_can_match_both() {
+    let overlap = |a, b| {
+        let findings = lint_entries(&[(a, OK), (b, "return { status = 'Degraded' }")]);
+        findings
+            .iter()
+            .any(|found| found.message.contains("both match"))
+    };
+    assert!(overlap("*.example.com/*", "db.example.com/*"));
+    assert!(overlap("example.com/*", "*/Widget"));
+    assert!(overlap("db.*/W*", "*.com/{Widget,Gadget}"));
+    assert!(!overlap("*.example.com/*", "*.example.org/*"));
+    assert!(!overlap("example.com/A*", "example.com/B*"));
+}
+
+#[test]
+fn a_script_in_configuration_is_located_in_its_file() {
+    let findings = lint_entries(&[(
+        "example.com/Widget",
+        "local a = 1\nreturn { status = 'Up' }",
+    )]);
+    let at = &findings[0].locations[0];
+    assert_eq!(
+        (&*at.file, at.line, at.span.range().len()),
+        ("cm.yaml", 7, 4)
+    );
+}
+
+#[test]
+fn the_built_in_checks_are_clean() {
+    let entries = builtin::ALL
+        .each_ref()
+        .map(|check| (check.key, check.source));
+    assert_eq!(lint_entries(&entries), []);
+}
+
+#[test]
+fn bundled_scripts_lack_only_status_guards() {
+    let Some(path) = argocd::argocd_or_skip("linting the bundled scripts") else {
+        return;
+    };
+    let argocd = healthtrace_catalog::Catalog::open(&path).unwrap();
+    for key in argocd.keys() {
+        for found in lint_script(&argocd.script(key).unwrap(), true) {
+            assert_eq!(found.code, "unguarded-status", "{key}: {found:?}");
+        }
+    }
+}
