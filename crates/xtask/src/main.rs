@@ -4,6 +4,7 @@ mod bench;
 mod catalog;
 mod differential;
 mod dist;
+mod fuzz;
 mod node;
 mod record;
 mod serve;
@@ -48,6 +49,8 @@ enum Task {
     Record(record::Options),
     /// Compare healthtrace with a real argocd on generated scripts
     Differential(differential::Options),
+    /// Fuzz the parsers and the evaluator, with cargo-fuzz
+    Fuzz(fuzz::Options),
     /// Measure speed and size against their targets
     Bench {
         /// Run only the benchmarks whose names hold this
@@ -114,6 +117,7 @@ fn run(task: Task) -> Result<()> {
         } => test::run(stage, filter.as_deref(), speed.mode()),
         Task::Record(options) => record::run(&options),
         Task::Differential(options) => differential::run(&options),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Bench { filter } => bench::run(filter.as_deref()),
     }
 }
