@@ -283,7 +283,7 @@ fn the_recorded_paths_have_ways_to_healthy() {
     });
     let (reached, all) = (reached.count(), cases.count());
     println!("recorded paths: {reached} of {all} reach Healthy");
-    assert!(reached >= 11, "{reached} of {all}");
+    assert!(reached >= 14, "{reached} of {all}");
 }
 
 /// Go ignores the case of these keys.
@@ -327,5 +327,5 @@ fn argo_cds_suite_has_ways_to_healthy() {
         }
     }
     println!("Argo CD's suite: {reached} of {all} reach Healthy");
-    assert!(all > 0 && reached * 100 >= all * 90, "{reached} of {all}");
+    assert!(all > 0 && reached * 100 >= all * 98, "{reached} of {all}");
 }
