@@ -127,3 +127,25 @@ fn colour_is_for_terminals_and_gives_way_to_no_color() {
     assert!(is_coloured(&["CLICOLOR_FORCE"]));
     assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
+
+#[test]
+fn the_markdown_reply() {
+    assert_snapshot!(
+        Folder::new()
+            .run(&format!("{CHECK} --format markdown"))
+            .stdout
+    );
+}
+
+#[test]
+fn a_ticket_with_two_scripts() {
+    let [before, after] = ["Degraded", "Healthy"]
+        .map(|status| format!("```lua\nreturn {{status = \"{status}\"}}\n```"));
+    let ticket = format!("We had this:\n\n{before}\n\nand now this:\n\n{after}\n\n{WIDGET}");
+    assert_snapshot!(
+        Folder::new()
+            .with("ticket.txt", ticket)
+            .run("check ticket.txt")
+            .stdout
+    );
+}
