@@ -23,6 +23,12 @@ pub enum Command {
     /// Run tests written in Argo CD's health_test.yaml format
     #[command(after_help = TEST_HELP)]
     Test(Test),
+    /// Write a starter health script for a resource
+    New(crate::rules::new::Arguments),
+    /// Show what a script makes of the states that a resource passes through
+    States(crate::rules::states::Arguments),
+    /// Turn a script into an argocd-cm entry, Helm values, operator settings or a tested folder
+    Export(crate::rules::export::Arguments),
 }
 
 const CHECK_HELP: &str = "\

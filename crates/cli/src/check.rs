@@ -93,7 +93,7 @@ fn input_paths(arguments: &Inputs) -> Result<Vec<PathBuf>, &'static str> {
     Ok(paths)
 }
 
-fn evaluate(request: &Request, chosen_catalog: Option<&Path>) -> Report {
+pub fn evaluate(request: &Request, chosen_catalog: Option<&Path>) -> Report {
     if let Some(path) = healthtrace_catalog::named(chosen_catalog) {
         return check(request, &LazyCatalog::new(path));
     }

@@ -6,6 +6,7 @@ mod check;
 mod files;
 mod minimize;
 mod output;
+mod rules;
 mod test;
 mod text;
 
@@ -29,6 +30,9 @@ fn main() -> ExitCode {
         Ok(Command::Check(arguments)) => check::run(&arguments),
         Ok(Command::Minimize(arguments)) => minimize::run(&arguments),
         Ok(Command::Test(arguments)) => test::run(&arguments),
+        Ok(Command::New(arguments)) => rules::new::run(&arguments),
+        Ok(Command::States(arguments)) => rules::states::run(&arguments),
+        Ok(Command::Export(arguments)) => rules::export::run(&arguments),
         Err(error) => {
             if error.use_stderr() && arguments::asks_for_json() {
                 check::print_usage_error(&error);

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-use healthtrace_report::Report;
+use serde::Serialize;
 
 use crate::Exit;
 use crate::text::Page;
@@ -31,7 +31,7 @@ pub fn new_page() -> Page {
     Page::new(is_coloured, size.map(|(width, _)| width.0.into()))
 }
 
-pub fn print_json(report: &Report) -> Exit {
+pub fn print_json(report: &impl Serialize) -> Exit {
     let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     let written = match stdout.get_ref().is_terminal() {
         true => serde_json::to_writer_pretty(&mut stdout, report),
@@ -46,7 +46,7 @@ pub fn print_json(report: &Report) -> Exit {
 }
 
 /// A reader that stops early, such as `head`, is not an error.
-fn finish(written: io::Result<()>) -> Exit {
+pub fn finish(written: io::Result<()>) -> Exit {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             let _ = writeln!(

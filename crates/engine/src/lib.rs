@@ -10,8 +10,10 @@ pub mod builtin;
 mod bundled;
 mod catalog;
 mod choose;
+mod conditions;
 mod config;
 mod diagnose;
+mod export;
 pub mod findings;
 mod gather;
 mod glob;
@@ -28,14 +30,21 @@ mod repeats;
 mod rivals;
 pub mod run;
 mod similar;
+mod starter;
+mod states;
+mod subject;
 mod text;
+mod vocabulary;
 mod what_if;
 
 pub use catalog::{Catalog, MemoryCatalog, NoCatalog, bundled_keys};
+pub use export::export;
 use healthtrace_report::{Report, Request};
 pub use lint::lint;
 pub use minimize::{fields_read, minimize};
 pub use plan::{Assessment, Plan};
+pub use starter::starter;
+pub use states::states;
 pub use what_if::{what_if, what_if_until};
 
 /// Assesses every resource in the request. What cannot be used becomes a finding.

@@ -3,6 +3,7 @@
 //! fields may be added, never renamed or removed.
 
 mod consequence;
+mod export;
 mod finding;
 mod location;
 mod markdown;
@@ -12,10 +13,13 @@ mod path;
 mod report;
 mod reproduction;
 mod request;
+mod starter;
+mod states;
 mod status;
 mod what_if;
 
 pub use consequence::{Application, LeftOut, LeftOutReason, SyncEffect, SyncStep};
+pub use export::{Export, ExportForm, ExportOptions};
 pub use finding::{Finding, Severity};
 pub use location::{Location, Place, Span};
 pub use markdown::markdown;
@@ -25,6 +29,8 @@ pub use path::{Field, FieldRef, Lines, Operand, Step, StepKind};
 pub use report::{Candidate, Check, Origin, Outcome, Replaced, Report, Resource};
 pub use reproduction::Reproduction;
 pub use request::{Request, Source};
+pub use starter::Starter;
+pub use states::{RowChange, StateRow, StateTable, Suspicion, SuspicionKind, UnreachedBranch};
 pub use status::Status;
 pub use what_if::{Suggestion, TextChange, TextEdit, WhatIf};
 

@@ -10,7 +10,7 @@ mod what_if;
 
 pub use finding::{Texts, finding};
 use healthtrace_report::{Finding, Location, Outcome, Part, PartKind, Report, Request, Status};
-pub use page::{BOLD, GREEN, PLAIN, Page, RED};
+pub use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, shorten, width};
 use resource::heading;
 pub use resource::{explanation, label, status, verdict};
 

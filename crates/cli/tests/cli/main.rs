@@ -3,6 +3,7 @@
 #[path = "../../../../tests/support/argocd.rs"]
 mod argocd;
 mod check;
+mod rules;
 mod test;
 mod text;
 mod what_if;

@@ -29,6 +29,7 @@ pub mod no_catalog;
 pub mod no_check;
 pub mod no_resource;
 pub mod no_return;
+pub mod no_script;
 pub mod no_status;
 pub mod non_string_message;
 pub mod not_a_resource;
@@ -84,6 +85,7 @@ pub const RULES: &[&Rule] = &[
     &no_check::RULE,
     &no_resource::RULE,
     &no_return::RULE,
+    &no_script::RULE,
     &no_status::RULE,
     &non_string_message::RULE,
     &not_a_resource::RULE,

@@ -19,7 +19,7 @@ use self::object::Object;
 pub(crate) use self::object::{Order, field_path};
 pub(crate) use self::probe::Probe;
 pub use self::show::quoted;
-pub(crate) use self::show::shortened;
+pub(crate) use self::show::{shortened, source as source_on_one_line};
 pub use self::verdict::Verdict;
 use crate::findings::{interpreter_quirk, limit, lua_syntax, map_order, not_mirrored};
 

@@ -1,0 +1,16 @@
+use healthtrace_report::{Finding, Severity};
+
+use super::{Detail, Example, Rule};
+
+pub const RULE: Rule = Rule {
+    code: "no-script",
+    severity: Severity::Error,
+    explanation: "A table of states or an export was asked for, and no script applies to the \
+        resource. Give one, or have a starter rule written with `healthtrace new`.",
+    example: Example::NONE,
+};
+
+pub(crate) fn finding(key: &str) -> Finding {
+    RULE.finding(format!("No script applies to {key}."))
+        .hint("Give one, or begin with a starter rule: `healthtrace new FILE > health.lua`.")
+}
