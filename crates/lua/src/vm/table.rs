@@ -17,12 +17,19 @@ const UNINDEXED: usize = 8;
 
 #[derive(Clone, Copy, Collect)]
 #[collect(no_drop)]
-pub(crate) struct Table<'gc>(Gc<'gc, RefLock<Contents<'gc>>>);
+pub(crate) struct Table<'gc>(Gc<'gc, Identified<'gc>>);
+
+/// The id is outside the lock, because a table can be a key of itself.
+#[derive(Collect)]
+#[collect(no_drop)]
+struct Identified<'gc> {
+    id: u32,
+    contents: RefLock<Contents<'gc>>,
+}
 
 #[derive(Collect)]
 #[collect(no_drop)]
 pub(crate) struct Contents<'gc> {
-    id: u32,
     pub array: Array<'gc>,
     /// A deleted key keeps its place, with a nil value.
     entries: Vec<(Val<'gc>, Traced<'gc>)>,
@@ -43,7 +50,6 @@ pub(crate) struct Contents<'gc> {
 impl<'gc> Table<'gc> {
     pub fn new(mc: &Mutation<'gc>, id: u32) -> Self {
         let contents = Contents {
-            id,
             array: Array::default(),
             entries: Vec::new(),
             index: HashTable::new(),
@@ -53,16 +59,23 @@ impl<'gc> Table<'gc> {
             cause: Cause::NONE,
             charge: Charge::new(mc, 0),
         };
-        Self(Gc::new(mc, RefLock::new(contents)))
+        Self(Gc::new(
+            mc,
+            Identified {
+                id,
+                contents: RefLock::new(contents),
+            },
+        ))
     }
 
     pub fn read(self) -> Ref<'gc, Contents<'gc>> {
-        self.0.borrow()
+        self.0.as_ref().contents.borrow()
     }
 
     /// Every change goes through here, so that the memory is counted.
     pub fn change<T>(self, mc: &Mutation<'gc>, change: impl FnOnce(&mut Contents<'gc>) -> T) -> T {
-        let mut contents = self.0.borrow_mut(mc);
+        let mut contents =
+            gc_arena::barrier::unlock!(Gc::write(mc, self.0), Identified, contents).borrow_mut();
         let result = change(&mut contents);
         let entry_bytes = contents.entries.capacity() * size_of::<(Val, Traced)>();
         let bytes = contents.array.bytes() + entry_bytes + contents.index.capacity() * 6;
@@ -71,7 +84,7 @@ impl<'gc> Table<'gc> {
     }
 
     pub fn id(self) -> u32 {
-        self.read().id
+        self.0.id
     }
 
     pub fn len(self) -> u32 {
