@@ -3,6 +3,8 @@
 //! With open libraries `argocd` really runs `io` and most of `os`, so no grammar may name them,
 //! and a mutated script, which could come to, never gets open libraries.
 
+use std::ops::Range;
+
 use super::grammar::{Grammar, Random};
 use crate::record::Case;
 
@@ -25,24 +27,21 @@ pub struct Pack {
 }
 
 impl Pack {
-    pub fn whole(&self) -> Case {
-        self.case(self.id.clone(), &self.expressions)
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self {
+            id: format!("{}-{}", self.id, range.start),
+            open_libs: self.open_libs,
+            expressions: self.expressions[range].to_vec(),
+        }
     }
 
-    pub fn single(&self, index: usize) -> Case {
-        self.case(
-            format!("{}-{index}", self.id),
-            &self.expressions[index..=index],
-        )
-    }
-
-    fn case(&self, id: String, expressions: &[String]) -> Case {
+    pub fn case(&self) -> Case {
         let mut script = prelude();
-        for expression in expressions {
+        for expression in &self.expressions {
             script += &format!("log(pcall(function(...) return {expression} end, 7, nil, 'x'))\n");
         }
         Case {
-            id,
+            id: self.id.clone(),
             script: Some(script + "return report()\n"),
             open_libs: self.open_libs,
             ..Case::default()
@@ -121,7 +120,7 @@ mod tests {
 
     fn texts(seed: u64) -> Vec<String> {
         let packs = packs(seed, 1_000);
-        let cases = (packs.iter().map(Pack::whole))
+        let cases = (packs.iter().map(Pack::case))
             .chain(scripts(seed, 40))
             .chain(mutants(seed, 40));
         cases.filter_map(|case| case.script).collect()

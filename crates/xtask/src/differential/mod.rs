@@ -122,26 +122,35 @@ impl Programs<'_> {
 
     /// A warning about one expression excuses no other, so each that differs is run alone.
     fn compare_pack(&self, pack: &Pack) -> Result<Vec<Comparison>> {
-        let whole = pack.whole();
+        let whole = pack.case();
         let (theirs, (ours, _)) = (self.argocd.ask(&whole)?, self.ask_healthtrace(&whole)?);
         let count = pack.expressions.len();
         let results = [Some(&theirs), ours.as_ref()].map(|answer| match answer {
             Some(Answer::Assessed { message, .. }) => message.split(SEPARATOR).collect(),
             _ => Vec::new(),
         });
-        let are_complete = results.iter().all(|results| results.len() == count);
+        // Some expression ended or corrupted the whole run.
+        if results.iter().any(|results| results.len() != count) {
+            if count == 1 {
+                return Ok(vec![self.compare(&whole)?]);
+            }
+            let [first, second] = [0..count / 2, count / 2..count].map(|half| pack.part(half));
+            let mut comparisons = self.compare_pack(&first)?;
+            comparisons.extend(self.compare_pack(&second)?);
+            return Ok(comparisons);
+        }
         let compare = |index: usize| {
-            if are_complete && results[0][index] == results[1][index] {
+            if results[0][index] == results[1][index] {
                 let failed = results[0][index].starts_with("false");
                 return Ok(Comparison::Same { failed });
             }
-            let single = pack.single(index);
-            if are_complete && self.ask_healthtrace(&single)?.1 {
+            let single = pack.part(index..index + 1).case();
+            if self.ask_healthtrace(&single)?.1 {
                 return Ok(Comparison::Warned);
             }
             Ok(match self.compare(&single)? {
                 // It differs only in the company of the others.
-                Comparison::Same { .. } if are_complete => silent(&whole, &theirs, &ours),
+                Comparison::Same { .. } => silent(&whole, &theirs, &ours),
                 comparison => comparison,
             })
         };

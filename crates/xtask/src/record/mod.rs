@@ -3,7 +3,6 @@
 mod argocd;
 mod case;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +10,7 @@ use clap::Args;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+use walkdir::WalkDir;
 
 pub use self::argocd::Argocd;
 pub use self::case::{Answer, Case};
@@ -22,7 +22,7 @@ const ANSWERED: [&str; 4] = ["outcome", "status", "message", "argocd"];
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// Files of cases [default: tests/cases/*.jsonl]
+    /// Files of cases [default: all in tests/cases]
     files: Vec<PathBuf>,
     /// Change nothing, and fail if Argo CD disagrees with a case
     #[arg(long)]
@@ -56,8 +56,8 @@ enum Outcome {
 pub fn run(options: &Options) -> Result<()> {
     let mut files = options.files.clone();
     if files.is_empty() {
-        for entry in fs::read_dir(shell::root().join("tests/cases"))? {
-            files.push(entry?.path());
+        for entry in WalkDir::new(shell::root().join("tests/cases")) {
+            files.push(entry?.into_path());
         }
         files.retain(|file| file.extension().is_some_and(|end| end == "jsonl"));
         files.sort();
