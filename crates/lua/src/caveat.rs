@@ -27,6 +27,8 @@ const fn gap(what: &'static str, remedy: &'static str) -> Caveat {
 }
 
 const SPLIT: &str = "Split it into single assignments, with a temporary if needed.";
+const SEPARATE_NILS: &str = "Use `false` for the first nil, or put another statement in between.";
+const USE_PAIRS: &str = "Use `pairs(t)`, or write all three values: `next, t, nil`.";
 
 pub static EAGER_ASSIGNMENT: Caveat = quirk(
     "Argo CD's Lua writes each local of a multiple assignment at once, so later values see the new one: `a, b = b, a` does not swap.",
@@ -38,7 +40,7 @@ pub static MISPLACED_VALUE: Caveat = quirk(
 );
 pub static KEPT_OLD_VALUE: Caveat = quirk(
     "When the left side of `and` is nil or false, Argo CD's Lua skips the assignment to an existing local, which keeps its old value.",
-    "End the expression with `or nil` or `or false`, or declare a new local.",
+    "End the expression with `or false`, or declare a new local.",
 );
 pub static EARLY_WRITE: Caveat = quirk(
     "Argo CD's Lua writes the value of this `or` to the local being assigned before the rest of the expression has used it.",
@@ -50,28 +52,52 @@ pub static DETACHED_VARIABLE: Caveat = quirk(
 );
 pub static SPILLED_NIL: Caveat = quirk(
     "Argo CD's Lua merges this nil with the one just before, and also clears the locals declared between the two.",
-    "Reorder the statements, or use `false` instead of `nil`.",
+    SEPARATE_NILS,
 );
 pub static EXTRA_ITEM: Caveat = quirk(
     "When a table with list items ends in `key = call()`, Argo CD's Lua also appends that value to the list.",
     "Put parentheses around the call.",
 );
-pub static OVERWRITTEN_PARAMETER: Caveat = quirk(
-    "Argo CD's Lua overwrites the last parameter with the function being called before it evaluates the arguments.",
-    "Assign the call to a new local.",
+pub static SKIPPED_NIL: Caveat = quirk(
+    "Argo CD's Lua merges this nil into the branch or statement before it, which did not run, so the local keeps its old value.",
+    SEPARATE_NILS,
+);
+pub static FIELD_AS_FIRST_KEY: Caveat = quirk(
+    "Argo CD's Lua starts this loop from the name of the table's field instead of nil, and so skips entries.",
+    USE_PAIRS,
 );
 
-pub static OVERWRITTEN_LOCALS: Caveat = gap(
-    "Assigning this call to the last parameter makes Argo CD's Lua overwrite the function's other locals.",
+pub static CALL_OVER_PARAMETER: Caveat = gap(
+    "Assigning this call to the function's last parameter makes Argo CD's Lua wipe it or the other locals. That usually ends in `invalid memory address or nil pointer dereference`.",
     "Assign the call to a new local.",
 );
-pub static SKIPPED_NIL: Caveat = gap(
-    "Argo CD's Lua merges this nil into the branch or statement before it, so the variable can hold a leftover value instead.",
-    "Use `false` instead of `nil`, or put another statement in between.",
+pub static LEFTOVER_FOR_NIL: Caveat = gap(
+    "Argo CD's Lua merges this nil with one that ends the branch or `or` before it. That did not run, so Argo CD has a leftover value here instead of nil, or fails.",
+    SEPARATE_NILS,
+);
+pub static LOST_CALL: Caveat = gap(
+    "Argo CD's Lua overwrites the result of a call that comes first after `in`, and the loop usually fails.",
+    "Assign the call to a local before the loop.",
+);
+pub static STRAY_JUMP: Caveat = gap(
+    "When a loop's body starts with `break` or tests a constant first, Argo CD's Lua can jump to an unrelated line, skipping the loop or repeating for ever.",
+    "Remove the constant test, or put another statement first.",
+);
+pub static MISCOMPILED: Caveat = gap(
+    "Argo CD's Lua overwrites unrelated locals in this assignment.",
+    "Go through a new local.",
+);
+pub static OVERSIZED: Caveat = gap(
+    "This is so long that Argo CD's Lua may refuse or miscompile it.",
+    "Split it into smaller parts.",
+);
+pub static FRAGILE_COROUTINE: Caveat = gap(
+    "Argo CD's Lua corrupts a coroutine that is a library function, that gets fewer values than its `yield` takes, or that has failed inside `wrap`.",
+    "Use a plain function and a loop.",
 );
 pub static UNSET_ITERATOR_STATE: Caveat = gap(
     "Argo CD's Lua starts this loop from a leftover value instead of nil, and may skip entries or fail.",
-    "Use `pairs(t)`, or write the third value: `next, t, nil`.",
+    USE_PAIRS,
 );
 pub static REPEATED_BATCH: Caveat = gap(
     "Argo CD's Lua overwrites earlier items when a field or a call follows a multiple of 50 list items.",
@@ -82,7 +108,7 @@ pub static UNCLOSED_VARIABLE: Caveat = gap(
     "Declare the local before the loop.",
 );
 pub static YIELD_ACROSS_CALL: Caveat = gap(
-    "Yielding from inside `pcall`, a metamethod, an iterator or a callback corrupts the coroutine in Argo CD's Lua.",
+    "Yielding from inside `pcall`, a metamethod, an iterator, a callback or a `return` corrupts the coroutine in Argo CD's Lua.",
     "Yield only from plain function calls.",
 );
 pub static OUTSIDE_WORLD: Caveat = gap(

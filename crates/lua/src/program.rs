@@ -160,6 +160,12 @@ pub(crate) enum Op {
     Caveat(&'static Caveat),
     /// Warns unless its two inputs are equal.
     CaveatIfDifferent(&'static Caveat),
+    /// Warns unless its input is a Lua function without parameters.
+    CaveatIfTakesArguments(&'static Caveat),
+    /// Leaves this number in the frame.
+    Mark(u32),
+    /// Tells whether this mark is in the frame, and takes it out.
+    PassedMark(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -179,4 +185,6 @@ pub(crate) struct CallInfo {
     pub name: Option<Box<str>>,
     /// Where gopher-lua would hold the function.
     pub gopher_register: u32,
+    /// How many values the script takes. 0 also stands for all.
+    pub results: u32,
 }

@@ -67,7 +67,7 @@ fn distance<'gc>(cx: &Cx<'gc, '_>, coroutine: Gc<'gc, Coroutine<'gc>>) -> Option
 fn status<'gc>(cx: &mut Cx<'gc, '_>) -> Outcome<'gc> {
     let coroutine = cx.coroutine(0)?;
     let status = match (coroutine.state.get(), distance(cx, coroutine)) {
-        (CoroutineState::Dead, _) => "dead",
+        (CoroutineState::Dead | CoroutineState::Abandoned, _) => "dead",
         (_, Some(0)) => "running",
         (_, Some(_)) => "normal",
         (_, None) => "suspended",
@@ -82,6 +82,10 @@ pub(crate) fn resume<'gc>(
 ) -> Outcome<'gc> {
     let refusal = match coroutine.state.get() {
         CoroutineState::Dead => "can not resume a dead thread",
+        CoroutineState::Abandoned => {
+            cx.caveat(&caveat::FRAGILE_COROUTINE);
+            "can not resume a running thread"
+        }
         CoroutineState::Active if distance(cx, coroutine) == Some(0) => {
             "can not resume a running thread"
         }
@@ -89,6 +93,9 @@ pub(crate) fn resume<'gc>(
         state => {
             if state == CoroutineState::Fresh {
                 cx.pass(coroutine.function.into());
+            }
+            if corrupts_stack(coroutine, args.len()) {
+                cx.caveat(&caveat::FRAGILE_COROUTINE);
             }
             cx.spend(4)?;
             cx.pass_all(args);
@@ -110,6 +117,17 @@ pub(crate) fn resume<'gc>(
     cx.give_string(refusal.as_bytes())
 }
 
+/// Whether gopher-lua goes wrong when the coroutine is resumed with this many values.
+fn corrupts_stack(coroutine: Gc<Coroutine>, values: usize) -> bool {
+    let calls = coroutine.other_calls.borrow();
+    let waiting = calls.frames.last().and_then(|frame| frame.script);
+    match waiting.map(|running| &running.site().op) {
+        Some(Op::Call(call)) => call.results as usize > values,
+        Some(_) => true,
+        None => matches!(coroutine.function, Val::Native(_)),
+    }
+}
+
 fn swap_calls<'gc>(cx: &mut Cx<'gc, '_>, coroutine: Gc<'gc, Coroutine<'gc>>) {
     let other = gc_arena::barrier::unlock!(Gc::write(&cx.ctx, coroutine), Coroutine, other_calls);
     std::mem::swap(&mut cx.vm.calls, &mut other.borrow_mut());
@@ -128,7 +146,7 @@ fn suspend<'gc>(cx: &mut Cx<'gc, '_>) -> Outcome<'gc> {
     let all_plain_calls =
         callers.iter().all(
             |frame| match frame.script.map(|running| &running.site().op) {
-                Some(Op::Call(call) | Op::TailCall(call)) => call.name.is_some(),
+                Some(Op::Call(call)) => call.name.is_some(),
                 _ => false,
             },
         );
@@ -152,6 +170,8 @@ impl<'gc> Resumption<'gc> {
         let has_yielded = coroutine.thread.mode() == ThreadMode::Suspended;
         coroutine.state.set(if has_yielded {
             CoroutineState::Suspended
+        } else if coroutine.is_wrapped && !succeeded {
+            CoroutineState::Abandoned
         } else {
             CoroutineState::Dead
         });

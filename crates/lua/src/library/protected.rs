@@ -14,6 +14,8 @@ fn pcall<'gc>(cx: &mut Cx<'gc, '_>) -> Outcome<'gc> {
         return cx
             .give_string(format!("attempt to call a {} value", callee.type_name()).as_bytes());
     }
+    // gopher-lua makes the call where the arguments already are.
+    cx.frame().top = cx.frame().base;
     cx.pass_all(cx.args);
     Ok(protect(cx, None))
 }

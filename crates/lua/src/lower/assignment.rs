@@ -9,15 +9,6 @@ use crate::program::{Input, Op, Place, Source};
 use crate::syntax::ast::{Expr, ExprKind, LocalId, Node};
 use crate::trace::ResultKey;
 
-/// Registers that the last statement set to nil as its last act.
-#[derive(Clone, Copy)]
-pub(super) struct NilRun {
-    first: usize,
-    last: usize,
-    /// What follows can also be reached by a jump.
-    before_jump_target: bool,
-}
-
 /// One target of an assignment, on its way to being stored.
 struct Store<'a> {
     target: &'a Expr,
@@ -34,19 +25,15 @@ impl<'a> Lowerer<'a> {
         names: &[LocalId],
         values: &'a [Expr],
         at: At,
-        earlier_nils: Option<NilRun>,
     ) -> Lowered {
         let top = self.top();
-        if values.first().is_none_or(is_nil) {
-            self.merge_nils(earlier_nils, top, at);
-        }
         match (names, values) {
             // The parser has already let the function see its own name.
             ([name], [value, ..]) if self.locals[name.0].captured && mentions(values, *name) => {
                 self.function.code.clear(top);
                 self.declare(names, at)?;
                 self.function.skew += 1;
-                self.fill(values, top + 1, 1)?;
+                self.fill(values, top + 1, 1, at)?;
                 self.function.skew -= 1;
                 self.store_local(
                     top,
@@ -57,9 +44,9 @@ impl<'a> Lowerer<'a> {
                 return Ok(());
             }
             ([name], [value]) if self.watchlist.local(*name).is_some() => {
-                self.occupy(top);
                 let watched = self.watchlist.local(*name);
-                let (input, outline) = self.assigned_value(value, &mut { top }, watched)?;
+                let (input, outline) = self.traced(|lowerer| lowerer.item(value, top));
+                let input = input?;
                 self.apply(
                     Op::Assign {
                         place: Place::Register,
@@ -72,24 +59,7 @@ impl<'a> Lowerer<'a> {
                 )
                 .outline = outline;
             }
-            _ => self.fill(values, top, names.len())?,
-        }
-        let given = values
-            .iter()
-            .rposition(|value| !is_nil(value))
-            .map_or(0, |index| index + 1);
-        if given < names.len() && !values.last().is_some_and(Expr::is_multiple) {
-            let last = top + names.len() - 1;
-            let first = if values.len() < names.len() {
-                top + values.len()
-            } else {
-                last
-            };
-            self.function.last_nils = Some(NilRun {
-                first,
-                last,
-                before_jump_target: false,
-            });
+            _ => self.fill(values, top, names.len(), at)?,
         }
         self.declare(names, at)
     }
@@ -99,11 +69,7 @@ impl<'a> Lowerer<'a> {
         targets: &'a [Expr],
         values: &'a [Expr],
         at: At,
-        earlier_nils: Option<NilRun>,
     ) -> Lowered {
-        if let (Some(register), true) = (self.own_register(&targets[0]), is_nil(&values[0])) {
-            self.merge_nils(earlier_nils, register, at);
-        }
         if self.assigns_too_eagerly(targets, values) {
             self.caveat(&caveat::EAGER_ASSIGNMENT, at, self.top());
         }
@@ -112,6 +78,9 @@ impl<'a> Lowerer<'a> {
         for target in targets {
             let field = match &target.kind {
                 ExprKind::Index { object, key } => {
+                    if object.is_literal() {
+                        self.caveat(&caveat::MISCOMPILED, at, next);
+                    }
                     let object = self.operand(object, &mut next)?;
                     let key_register = next;
                     next += 1;
@@ -140,14 +109,6 @@ impl<'a> Lowerer<'a> {
             next += 1;
         }
         self.perform_stores(&stores, at, end_of_values);
-        if let ([target], [value]) = (targets, values) {
-            let register = self.own_register(target).filter(|_| is_nil(value));
-            self.function.last_nils = register.map(|first| NilRun {
-                first,
-                last: first,
-                before_jump_target: false,
-            });
-        }
         Ok(())
     }
 
@@ -186,17 +147,33 @@ impl<'a> Lowerer<'a> {
             }
             if let (Some(register), None) = (self.own_register(target), spreads) {
                 self.assign_at_once(register, target, value, at, *next)?;
+                // A table or a call's result also stays in its register, and is stored again in turn.
+                let stays = |value: &&Expr| {
+                    matches!(value.kind, ExprKind::Table(_) | ExprKind::Call { .. })
+                };
+                if let Some(value) = value.filter(stays).filter(|_| stores.len() > 1) {
+                    self.load(self.source_at(register), at, *next);
+                    stores[index].value =
+                        Some(Input::untraced(Source::Register(*next), value.span));
+                    *next += 1;
+                }
                 continue;
             }
             let register = *next;
             let (mut input, outline) = match value {
                 Some(value) => self.assigned_value(value, next, watched)?,
-                None => (Input::untraced(Source::Nil, target.span), None),
+                None => {
+                    self.nil_for_free_registers(register, 1, at);
+                    (Input::untraced(Source::Nil, target.span), None)
+                }
             };
             // gopher-lua lets only fields take a local or a constant without a register.
             let needs_register = stores[index].field.is_none()
                 || matches!(input.source, Source::Nil | Source::Bool(_));
             if needs_register && stores.len() > 1 {
+                if input.source != Source::Nil && *next == register {
+                    self.end_nils();
+                }
                 self.occupy(register);
                 self.load(input.source, at, register);
                 input.source = Source::Register(register);
@@ -215,6 +192,7 @@ impl<'a> Lowerer<'a> {
             let Some(mut value) = store.value else {
                 continue;
             };
+            self.end_nils();
             let at = At {
                 line: store.target.line,
                 ..at
@@ -254,7 +232,17 @@ impl<'a> Lowerer<'a> {
         let watched = self.watchlist.target(target);
         let skip = self.function.code.new_label();
         let (input, outline) = match value {
-            None => (Input::untraced(Source::Nil, target.span), None),
+            None
+            | Some(Expr {
+                kind: ExprKind::Nil,
+                ..
+            }) => {
+                self.nil_for_local(register, at, free, skip);
+                (
+                    Input::untraced(Source::Nil, value.unwrap_or(target).span),
+                    None,
+                )
+            }
             Some(
                 value @ Expr {
                     kind: ExprKind::Logical(..),
@@ -283,38 +271,23 @@ impl<'a> Lowerer<'a> {
                     (Input::untraced(Source::Register(free), value.span), None)
                 }
             }
-            Some(
-                call @ Expr {
-                    kind: ExprKind::Call { .. },
-                    ..
-                },
-            ) if register + 1 == self.function.parameters => {
-                (self.call_over_parameter(call, register, free)?, None)
+            Some(value) => {
+                // gopher-lua evaluates these in the local's own register, on top of what follows it.
+                match value.kind {
+                    ExprKind::Call { .. } if register + 1 == self.function.parameters => {
+                        self.caveat(&caveat::CALL_OVER_PARAMETER, value.into(), free);
+                    }
+                    ExprKind::Varargs => self.caveat(&caveat::MISCOMPILED, value.into(), free),
+                    _ => {}
+                }
+                let assigned = self.assigned_value(value, &mut { free }, watched)?;
+                self.end_nils();
+                assigned
             }
-            Some(value) => self.assigned_value(value, &mut { free }, watched)?,
         };
         self.store_variable(target, input, outline, at, free);
         self.function.code.place(skip);
         Ok(())
-    }
-
-    /// gopher-lua makes this call in the parameter's own register, on top of the locals after it.
-    fn call_over_parameter(
-        &mut self,
-        call: &'a Expr,
-        register: usize,
-        free: usize,
-    ) -> Lowered<Input> {
-        let arguments = call.children().into_iter().skip(1);
-        if self.function.registers[register].is_some_and(|local| mentions(arguments, local)) {
-            self.caveat(&caveat::OVERWRITTEN_PARAMETER, call.into(), free);
-        }
-        if free > register + 1 {
-            self.caveat(&caveat::OVERWRITTEN_LOCALS, call.into(), free);
-        }
-        let (info, prepared) = self.prepare_call(call, free, Some(register))?;
-        self.run_prepared(Op::Call(info), call.into(), &prepared, free, ONE);
-        Ok(Input::untraced(Source::Register(free), call.span))
     }
 
     fn store_variable(
@@ -375,30 +348,6 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// gopher-lua extends the previous nil instruction instead of adding one, on a test that is
-    /// only right for low registers, and without checking for jumps in between.
-    fn merge_nils(&mut self, earlier: Option<NilRun>, register: usize, at: At) {
-        let Some(earlier) = earlier.filter(|earlier| earlier.first + earlier.last == register)
-        else {
-            return;
-        };
-        let (top, between) = (self.top(), earlier.last + 1..register);
-        if earlier.before_jump_target {
-            self.caveat(&caveat::SKIPPED_NIL, at, top);
-        } else if !between.is_empty() {
-            self.caveat(&caveat::SPILLED_NIL, at, top);
-            for register in between {
-                self.store_local(register, Input::untraced(Source::Nil, at.span), at, top);
-            }
-        }
-    }
-
-    pub(super) fn note_jump_target(&mut self) {
-        if let Some(nils) = &mut self.function.last_nils {
-            nils.before_jump_target = true;
-        }
-    }
-
     /// Whether writing locals at once changes what another part of the assignment sees.
     fn assigns_too_eagerly(&self, targets: &[Expr], values: &[Expr]) -> bool {
         // More than this many cannot compile, and would make the search slow.
@@ -434,10 +383,6 @@ impl<'a> Lowerer<'a> {
             other => matches!(other, Source::Variable(_)),
         }
     }
-}
-
-fn is_nil(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Nil)
 }
 
 fn mentions<'a>(exprs: impl IntoIterator<Item = &'a Expr>, local: LocalId) -> bool {

@@ -20,10 +20,11 @@ impl<'a> Lowerer<'a> {
             Count::All => dest,
         });
         if matches!(expr.kind, ExprKind::Call { .. }) {
-            let (call, prepared) = self.prepare_call(expr, dest, None)?;
+            let (call, prepared) = self.prepare_call(expr, dest, results)?;
             self.run_prepared(Op::Call(call), expr.into(), &prepared, dest, results);
         } else if self.function.has_varargs {
             self.function.code.varargs(dest, results);
+            self.end_nils();
         } else {
             return Err(self.scope_error(
                 expr.line,
@@ -31,16 +32,15 @@ impl<'a> Lowerer<'a> {
                 expr.into(),
             ));
         }
+        self.function.has_leftovers = true;
         Ok(())
     }
 
-    /// With `overwritten`, the function is also stored in that local before the arguments are
-    /// evaluated.
-    pub(super) fn prepare_call(
+    fn prepare_call(
         &mut self,
         call: &'a Expr,
         dest: usize,
-        overwritten: Option<usize>,
+        results: Count,
     ) -> Lowered<(CallInfo, Prepared)> {
         let ExprKind::Call {
             callee,
@@ -72,13 +72,15 @@ impl<'a> Lowerer<'a> {
             self.load(input.source, call.into(), dest);
             inputs[0].operand = input.operand;
         }
-        if let Some(local) = overwritten {
-            self.store_local(local, function, call.into(), dest + inputs.len());
-        }
+        self.end_nils();
         let name = Some(self.gopher_name(method.as_deref(), callee));
         let info = CallInfo {
             name,
             gopher_register: (dest - self.function.skew) as u32,
+            results: match results {
+                Count::Exactly(count) => count as u32,
+                Count::All => 0,
+            },
         };
         Ok((info, self.prepare(inputs, arguments, dest)?))
     }
@@ -149,7 +151,7 @@ impl<'a> Lowerer<'a> {
         ] = values
         {
             self.occupy(top);
-            let (info, prepared) = self.prepare_call(call, top, None)?;
+            let (info, prepared) = self.prepare_call(call, top, Count::All)?;
             self.run_prepared(
                 Op::TailCall(info),
                 At {

@@ -97,6 +97,7 @@ impl<'a> Lowerer<'a> {
         arguments: Count,
         results: Count,
     ) -> &mut Site {
+        self.end_nils_at(&op);
         let index = self.program.sites.len();
         self.function
             .code

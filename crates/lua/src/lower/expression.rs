@@ -18,6 +18,10 @@ impl<'a> Lowerer<'a> {
     /// The same, without showing it in the trace.
     pub(super) fn unlisted_operand(&mut self, expr: &'a Expr, next: &mut usize) -> Lowered<Input> {
         let source = match self.direct_source(expr) {
+            Some(source @ (Source::Nil | Source::Bool(_))) => {
+                self.take_register(source, expr.into(), *next);
+                source
+            }
             Some(source) => source,
             None => {
                 self.value(expr, *next)?;
@@ -30,8 +34,11 @@ impl<'a> Lowerer<'a> {
 
     /// An item of a list, which has `register` to itself and is read at once.
     pub(super) fn item(&mut self, expr: &'a Expr, register: usize) -> Lowered<Input> {
-        self.occupy(register);
         let input = self.operand(expr, &mut { register })?;
+        if !matches!(input.source, Source::Nil) && !matches!(expr.kind, ExprKind::Logical(..)) {
+            self.end_nils();
+        }
+        self.occupy(register);
         if !matches!(input.source, Source::Variable(_)) {
             return Ok(input);
         }
@@ -64,6 +71,15 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Notes that gopher-lua has an instruction that puts a constant or a local in `dest`.
+    fn take_register(&mut self, source: Source, at: At, dest: usize) {
+        if source == Source::Nil {
+            return self.nil_for_free_registers(dest, 1, at);
+        }
+        self.end_nils();
+        self.occupy(dest);
+    }
+
     /// Puts `source` in `dest`, which must be the last register in use.
     pub(super) fn load(&mut self, source: Source, at: At, dest: usize) {
         match source {
@@ -74,8 +90,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn value(&mut self, expr: &'a Expr, dest: usize) -> Lowered {
-        self.occupy(dest);
         if let Some(source) = self.direct_source(expr) {
+            self.take_register(source, expr.into(), dest);
             self.load(source, expr.into(), dest);
             return Ok(());
         }
@@ -84,7 +100,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::Logical(op, parts) => self.logical(*op, parts, expr, dest),
             ExprKind::Call { .. } | ExprKind::Varargs => self.values(expr, dest, ONE),
             _ => self.operation(expr, dest),
-        }
+        }?;
+        self.occupy(dest);
+        Ok(())
     }
 
     fn operation(&mut self, expr: &'a Expr, dest: usize) -> Lowered {
@@ -129,7 +147,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Evaluates `exprs` into exactly `count` registers from `dest` on.
-    pub(super) fn fill(&mut self, exprs: &'a [Expr], dest: usize, count: usize) -> Lowered {
+    pub(super) fn fill(&mut self, exprs: &'a [Expr], dest: usize, count: usize, at: At) -> Lowered {
         for (index, expr) in exprs.iter().enumerate() {
             if index + 1 == exprs.len() && expr.is_multiple() {
                 return self.values(
@@ -140,8 +158,10 @@ impl<'a> Lowerer<'a> {
             }
             self.value(expr, dest + index)?;
         }
+        if exprs.len() < count {
+            self.nil_for_free_registers(dest + exprs.len(), count - exprs.len(), at);
+        }
         for register in dest + exprs.len()..dest + count {
-            self.occupy(register);
             self.function.code.clear(register);
         }
         Ok(())

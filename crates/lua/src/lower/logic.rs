@@ -83,7 +83,21 @@ impl<'a> Lowerer<'a> {
             // After the first operand, `dest` holds the outcome so far.
             let kept = usize::from(index > 0);
             self.function.skew += kept;
-            let input = self.part(part, dest + kept, assigned)?;
+            let input = match (assigned, &part.kind) {
+                (Some((destination, _)), ExprKind::Nil) if is_last => {
+                    // gopher-lua puts this nil straight in the local.
+                    let input = self.operand(part, &mut { dest + kept })?;
+                    self.end_nils();
+                    self.nil_for_local(
+                        destination.register,
+                        part.into(),
+                        dest + kept,
+                        destination.skip,
+                    );
+                    input
+                }
+                _ => self.part(part, dest + kept, assigned)?,
+            };
             self.function.skew -= kept;
             let inputs = [Input::untraced(Source::Register(dest), part.span), input];
             self.apply(
@@ -100,8 +114,13 @@ impl<'a> Lowerer<'a> {
                 self.function
                     .code
                     .jump_if(dest + 1, op == LogicalOp::Or, end);
+                self.end_nils();
             }
         }
+        if self.function.last_nils.is_some() && WHOLE.loads_booleans(op, parts) {
+            self.end_nils();
+        }
+        self.before_jump_target(dest + 2);
         self.function.code.place(end);
         Ok(())
     }
@@ -185,6 +204,21 @@ impl Position {
             false_ends: self.false_ends && op == LogicalOp::And,
             before: Some(op),
         }
+    }
+
+    /// Whether gopher-lua ends the chain with instructions that load `true` and `false`.
+    fn loads_booleans(self, op: LogicalOp, parts: &[Expr]) -> bool {
+        parts.iter().enumerate().any(|(index, part)| {
+            let is_last = index + 1 == parts.len();
+            let position = if is_last { self } else { self.before(op) };
+            match &part.kind {
+                ExprKind::Compare(..) => position.true_ends || position.false_ends,
+                ExprKind::Bool(true) => position.true_ends,
+                ExprKind::Bool(false) => position.false_ends,
+                ExprKind::Logical(op, parts) => position.loads_booleans(*op, parts),
+                _ => false,
+            }
+        })
     }
 }
 

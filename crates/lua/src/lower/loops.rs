@@ -1,26 +1,19 @@
 use super::assembler::{Count, Label};
-use super::assignment::NilRun;
+
 use super::emit::{At, NONE, ONE};
-use super::{Lowered, Lowerer};
+use super::{Lowered, Lowerer, hazard};
 use crate::caveat;
 use crate::program::{CallInfo, Input, Op, Source};
 use crate::syntax::Span;
 use crate::syntax::ast::{Expr, ExprKind, ForLoop, Statement};
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn while_loop(
-        &mut self,
-        test: &'a Expr,
-        body: &'a [Statement],
-        at: At,
-        earlier_nils: Option<NilRun>,
-    ) -> Lowered {
+    pub(super) fn while_loop(&mut self, test: &'a Expr, body: &'a [Statement], at: At) -> Lowered {
         let (start, exit) = self.open_loop();
         let top = self.top();
         self.function.code.place(start);
         if matches!(test.kind, ExprKind::Bool(true)) {
-            self.function.last_nils = earlier_nils;
-            self.note_jump_target();
+            self.check_first_instruction(body, at, self.top());
             self.apply(
                 Op::Turn,
                 At {
@@ -41,17 +34,10 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    pub(super) fn repeat_loop(
-        &mut self,
-        body: &'a [Statement],
-        test: &'a Expr,
-        at: At,
-        earlier_nils: Option<NilRun>,
-    ) -> Lowered {
+    pub(super) fn repeat_loop(&mut self, body: &'a [Statement], test: &'a Expr, at: At) -> Lowered {
         let (start, exit) = self.open_loop();
         self.function.code.place(start);
-        self.function.last_nils = earlier_nils;
-        self.note_jump_target();
+        self.check_first_instruction(body, at, self.top());
         let keyword = Span {
             end: at.span.start + "repeat".len() as u32,
             ..at.span
@@ -110,18 +96,16 @@ impl<'a> Lowerer<'a> {
         };
         let (start, exit) = self.open_loop();
         let base = self.top();
-        self.fill(&for_loop.values, base, 3)?;
+        self.iterator(for_loop, at, base)?;
         self.reserve_loop_state()?;
         let (first, names) = (base + 3, for_loop.names.len());
-        if matches!(&for_loop.values[..], [_, state] if !state.is_multiple()) && names < 3 {
-            self.caveat(&caveat::UNSET_ITERATOR_STATE, at, first);
-        }
         self.function.code.place(start);
         let state = [base, base + 1, base + 2]
             .map(|register| Input::untraced(Source::Register(register), at.span));
         let call = CallInfo {
             name: None,
             gopher_register: first as u32,
+            results: names as u32,
         };
         self.apply(Op::Call(call), at, &state, first, Count::Exactly(names));
         let shown: Vec<_> = (first..)
@@ -132,7 +116,50 @@ impl<'a> Lowerer<'a> {
             .collect();
         self.apply(Op::Iterate, at, &shown, first + names, ONE);
         self.function.code.jump_if(first + names, false, exit);
+        self.check_first_instruction(&for_loop.body, at, first + names);
         self.finish_for(for_loop, at, base + 2, (start, exit))
+    }
+
+    /// Evaluates the function, state and first key. gopher-lua fills only as many of the three as
+    /// the loop has names, unless the script gives more.
+    fn iterator(&mut self, for_loop: &'a ForLoop, at: At, base: usize) -> Lowered {
+        let (values, names) = (&for_loop.values[..], for_loop.names.len());
+        if values.first().is_some_and(hazard::loses_leading_call) {
+            self.caveat(&caveat::LOST_CALL, at, base);
+        }
+        self.fill(values, base, 3, at)?;
+        let free = base + 3;
+        let ends_in_call = values.last().is_some_and(Expr::is_multiple);
+        let is_complete = match ends_in_call {
+            true => values.len() <= names || values.len() > 3,
+            false => values.len().max(names) >= 3,
+        };
+        match values {
+            _ if is_complete => {}
+            [
+                _,
+                Expr {
+                    kind: ExprKind::Index { key, .. },
+                    ..
+                },
+            ] if key.is_literal() => {
+                self.value(key, base + 2)?;
+                self.caveat(&caveat::FIELD_AS_FIRST_KEY, at, free);
+            }
+            [_] => {
+                let function = Input::untraced(Source::Register(base), at.span);
+                let op = Op::CaveatIfTakesArguments(&caveat::UNSET_ITERATOR_STATE);
+                self.apply(op, at, &[function], free, NONE);
+            }
+            _ => self.caveat(&caveat::UNSET_ITERATOR_STATE, at, free),
+        }
+        Ok(())
+    }
+
+    fn check_first_instruction(&mut self, body: &[Statement], at: At, free: usize) {
+        if hazard::starts_with_jump(body) {
+            self.caveat(&caveat::STRAY_JUMP, at, free);
+        }
     }
 
     fn reserve_loop_state(&mut self) -> Lowered {
@@ -162,6 +189,8 @@ impl<'a> Lowerer<'a> {
             self.function.code.new_label(),
             self.function.code.new_label(),
         );
+        self.before_jump_target(self.top());
+        self.function.has_leftovers = true;
         self.open_scope(Some(labels.1));
         labels
     }
@@ -176,6 +205,6 @@ impl<'a> Lowerer<'a> {
     fn close_loop(&mut self, exit: Label) {
         self.close_scope();
         self.function.code.place(exit);
-        self.function.last_nils = None;
+        self.end_nils();
     }
 }

@@ -8,8 +8,10 @@ mod assignment;
 mod call;
 mod emit;
 mod expression;
+mod hazard;
 mod logic;
 mod loops;
+mod nils;
 mod scope;
 mod statement;
 mod table;
@@ -97,7 +99,9 @@ struct FunctionState<'a> {
     gopher_registers: usize,
     /// gopher-lua keeps one constant for 0 and -0: whichever comes first.
     zero: Option<f64>,
-    last_nils: Option<assignment::NilRun>,
+    last_nils: Option<nils::NilRun>,
+    /// After a call or a jump back, even registers that it has not used may hold something.
+    has_leftovers: bool,
 }
 
 impl<'a> Lowerer<'a> {

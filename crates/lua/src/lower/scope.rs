@@ -60,7 +60,7 @@ impl<'a> Lowerer<'a> {
         };
         self.function.registers.truncate(scope.first_register);
         if scope.has_captured {
-            self.function.last_nils = None;
+            self.end_nils();
         }
         for mut goto in self.function.unresolved_gotos.split_off(scope.first_goto) {
             if goto.locals > scope.first_register {
@@ -174,6 +174,7 @@ impl<'a> Lowerer<'a> {
         }
         self.apply(Op::Load, at, &[], self.top(), NONE);
         self.function.code.jump(exit);
+        self.end_nils();
         Ok(())
     }
 
@@ -215,6 +216,8 @@ impl<'a> Lowerer<'a> {
             line: at.line,
             locals,
         };
+        self.before_jump_target(self.top());
+        self.function.has_leftovers = true;
         self.function.code.place(target.label);
         for goto in self.function.unresolved_gotos.split_off(first_goto) {
             if goto.name != name {

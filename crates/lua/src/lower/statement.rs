@@ -1,5 +1,6 @@
 use super::emit::{At, NONE, ONE};
-use super::{Lowered, Lowerer};
+use super::{Lowered, Lowerer, hazard};
+use crate::caveat;
 use crate::program::Op;
 use crate::syntax::ast::{Arm, Expr, Statement, StatementKind};
 
@@ -19,7 +20,6 @@ impl<'a> Lowerer<'a> {
         let outer = self.statement;
         for (index, statement) in block.iter().enumerate() {
             if let StatementKind::Label(name) = &statement.kind {
-                self.note_jump_target();
                 self.label_statement(
                     name,
                     statement.into(),
@@ -45,26 +45,24 @@ impl<'a> Lowerer<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Lowered {
         let at = At::from(statement);
-        let earlier_nils = self.function.last_nils.take();
+        if hazard::is_oversized(statement) {
+            self.caveat(&caveat::OVERSIZED, at, self.top());
+        }
         self.steering += usize::from(self.watchlist.steers(statement));
         match &statement.kind {
-            StatementKind::Local { names, values } => {
-                self.local_statement(names, values, at, earlier_nils)
-            }
-            StatementKind::Assign { targets, values } => {
-                self.assignment(targets, values, at, earlier_nils)
-            }
+            StatementKind::Local { names, values } => self.local_statement(names, values, at),
+            StatementKind::Assign { targets, values } => self.assignment(targets, values, at),
             StatementKind::Call(call) => self.values(call, self.top(), NONE),
             StatementKind::Do(body) => {
                 self.apply(Op::Load, at, &[], self.top(), NONE);
-                self.function.last_nils = earlier_nils;
+
                 self.block(body)
             }
             StatementKind::If { arms, otherwise } => {
                 self.if_statement(arms, otherwise.as_deref().unwrap_or_default())
             }
-            StatementKind::While { test, body } => self.while_loop(test, body, at, earlier_nils),
-            StatementKind::Repeat { body, test } => self.repeat_loop(body, test, at, earlier_nils),
+            StatementKind::While { test, body } => self.while_loop(test, body, at),
+            StatementKind::Repeat { body, test } => self.repeat_loop(body, test, at),
             StatementKind::NumericFor(for_loop) => self.numeric_for(for_loop, at.line),
             StatementKind::GenericFor(for_loop) => self.generic_for(for_loop, at.line),
             StatementKind::Return(values) => self.return_statement(values, at),
@@ -96,8 +94,9 @@ impl<'a> Lowerer<'a> {
             self.branch(&arm.body)?;
             if index + 1 < arms.len() || !otherwise.is_empty() {
                 self.function.code.jump(end);
-                self.function.last_nils = None;
+                self.end_nils();
             }
+            self.before_jump_target(top);
             self.function.code.place(next);
         }
         self.branch(otherwise)?;
@@ -106,8 +105,8 @@ impl<'a> Lowerer<'a> {
                 *steers = self.steering > steering;
             }
         }
+        self.before_jump_target(self.top());
         self.function.code.place(end);
-        self.note_jump_target();
         Ok(())
     }
 

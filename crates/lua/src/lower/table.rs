@@ -4,16 +4,21 @@ use super::emit::{At, NONE, ONE};
 use super::{Lowered, Lowerer};
 use crate::caveat;
 use crate::program::{Input, Op, Source};
-use crate::syntax::ast::{Expr, TableField};
+use crate::syntax::ast::{Expr, ExprKind, TableField};
 use crate::trace::ResultKey;
 
 /// List items wait in registers, and are stored this many at a time.
 const BATCH: usize = 50;
+/// gopher-lua loses count of the batches after this many.
+const MAX_BATCHES: usize = 511;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn table(&mut self, fields: &'a [TableField], at: At, dest: usize) -> Lowered {
         // A table is one operand, and its fields may be steps of their own.
         let outline = self.outline.take();
+        if fields.len() > MAX_BATCHES * BATCH {
+            self.caveat(&caveat::OVERSIZED, at, dest);
+        }
         self.apply(Op::NewTable, at, &[], dest, ONE);
         let table = Input::untraced(Source::Register(dest), at.span);
         let mut batch = vec![table];
@@ -26,7 +31,14 @@ impl<'a> Lowerer<'a> {
                 Some(key) => {
                     let repeated = is_last && batch.len() > 1 && field.value.is_multiple();
                     batch.extend(self.keyed_field(table, key, field, free, repeated)?);
-                    follows_full_batch && !field.value.is_literal()
+                    let needs_no_register = |expr| {
+                        matches!(
+                            expr,
+                            &ExprKind::Number(_) | &ExprKind::String(_) | &ExprKind::Local(_)
+                        )
+                    };
+                    follows_full_batch
+                        && !(needs_no_register(&key.kind) && needs_no_register(&field.value.kind))
                 }
                 None if is_last && field.value.is_multiple() => {
                     open_ended = Some(&field.value);

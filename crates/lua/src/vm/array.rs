@@ -21,6 +21,8 @@ pub(crate) struct Array<'gc> {
     sparse: BTreeMap<u32, Traced<'gc>>,
     /// The length of gopher-lua's slice.
     slots: u32,
+    /// gopher-lua has allocated its slice, which may be empty again.
+    is_allocated: bool,
 }
 
 impl<'gc> Array<'gc> {
@@ -33,6 +35,10 @@ impl<'gc> Array<'gc> {
 
     pub fn slots(&self) -> u32 {
         self.slots
+    }
+
+    pub fn is_allocated(&self) -> bool {
+        self.is_allocated
     }
 
     pub fn bytes(&self) -> usize {
@@ -53,6 +59,7 @@ impl<'gc> Array<'gc> {
     }
 
     pub fn set(&mut self, position: u32, value: Traced<'gc>) {
+        self.is_allocated = true;
         self.slots = self.slots.max(position);
         let index = position as usize - 1;
         if let Some(slot) = self.dense.get_mut(index) {

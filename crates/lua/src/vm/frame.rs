@@ -37,6 +37,8 @@ pub(crate) struct Frame<'gc> {
     /// By register. Only those of shared locals are used.
     pub variables: Vec<Variable<'gc>>,
     pub tail_calls: u32,
+    /// See [`Op::Mark`].
+    pub mark: Option<u32>,
     /// The stretch of gopher-lua's value stack that the frame would take. `...` lies between
     /// `start` and `base`.
     pub start: u32,

@@ -218,4 +218,6 @@ pub(crate) enum CoroutineState {
     /// Running, or waiting for one that it resumed.
     Active,
     Dead,
+    /// Failed inside `coroutine.wrap`, after which gopher-lua takes it to be running still.
+    Abandoned,
 }

@@ -5,7 +5,7 @@ use piccolo::Stack;
 use super::context::Machine;
 use super::frame::Running;
 use super::function::{Side, Upvalue, Variable};
-use super::{Cx, Fault, Next, Outcome, Traced, Val};
+use super::{Body, Cx, Fault, Next, Outcome, Traced, Val};
 use crate::caveat;
 use crate::program::{Op, Place, Site, Source};
 use crate::syntax::ast::LogicalOp;
@@ -142,7 +142,17 @@ impl<'gc> Cx<'gc, '_> {
                     .skip(*detach_from as usize)
                     .for_each(Variable::detach);
             }
+            Op::Mark(mark) => self.frame().mark = Some(*mark),
+            Op::PassedMark(mark) => {
+                let has_passed = self.frame().mark.take() == Some(*mark);
+                self.pass(Val::Bool(has_passed).into());
+            }
             Op::Caveat(caveat) => self.caveat(caveat),
+            Op::CaveatIfTakesArguments(caveat) => {
+                if takes_arguments(first.val) {
+                    self.caveat(caveat);
+                }
+            }
             Op::CaveatIfDifferent(caveat) => {
                 if site.outline.is_some() {
                     self.observe_expression(site, StepKind::Choice);
@@ -249,5 +259,21 @@ impl<'gc> Cx<'gc, '_> {
             self.observe_iteration(&variables[..site.inputs.len()]);
         }
         self.pass(Val::Bool(goes_on).into());
+    }
+}
+
+fn takes_arguments(callee: Val) -> bool {
+    match callee {
+        Val::Function(function) => match function.body {
+            Body::Script { code, index, .. } => {
+                let prototype = &code.program.functions[index as usize];
+                prototype.parameters > 0 || prototype.has_varargs
+            }
+            // They would be the results of `yield`, which an iterator has no use for.
+            Body::Resume(_) => false,
+        },
+        Val::Native(_) => true,
+        Val::Table(table) => table.read().metatable.is_some(),
+        _ => false,
     }
 }

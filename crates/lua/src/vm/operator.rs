@@ -23,7 +23,7 @@ impl<'gc> Cx<'gc, '_> {
         self.depend_on_args();
         let event = match (op, operand.val) {
             (UnaryOp::Not, val) => return self.give(Val::Bool(!val.is_true())),
-            (UnaryOp::Negate, Val::Number(number)) => return self.give_computed(-number),
+            (UnaryOp::Negate, Val::Number(number)) => return self.give(Val::Number(-number)),
             (UnaryOp::Length, Val::String(text)) => {
                 return self.give(Val::Number(text.len() as f64));
             }

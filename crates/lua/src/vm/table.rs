@@ -137,7 +137,9 @@ impl<'gc> Table<'gc> {
         }
         // gopher-lua takes a key that it cannot find for the first entry's.
         let from = match in_array {
-            Some(position) => usize::from(position > contents.array.slots()),
+            Some(position) => {
+                usize::from(contents.array.is_allocated() && position > contents.array.slots())
+            }
             None => contents.find(key).unwrap_or(0) + 1,
         };
         let rest = contents.entries.get(from..)?;
