@@ -25,9 +25,9 @@ impl Lowerer<'_> {
     pub(super) fn nil_for_free_registers(&mut self, dest: usize, count: usize, at: At) {
         let first = dest - self.function.skew;
         // What the script has not touched yet is nil anyway.
-        let is_untouched = self.enclosing.is_empty()
-            && !self.function.has_leftovers
-            && first >= self.function.gopher_registers;
+        let is_script = self.enclosing.len() == 1;
+        let is_untouched =
+            is_script && !self.function.has_leftovers && first >= self.function.gopher_registers;
         self.merge_nils(first, first + count - 1, at, dest, |lowerer| {
             if !is_untouched {
                 lowerer.caveat(&caveat::LEFTOVER_FOR_NIL, at, dest);
