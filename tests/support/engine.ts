@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { initSync, check as untyped } from "#engine";
+import * as fullEngine from "#full";
 
 initSync({ module: readFileSync("target/site/bindings/engine_bg.wasm") });
+fullEngine.initSync({ module: readFileSync("target/site/bindings/full_bg.wasm") });
 
 /** The parts of a report that tests look at. */
 export interface Report {
@@ -15,5 +17,8 @@ export interface Report {
   findings: { severity: string; code: string }[];
 }
 
-/** The built engine, in Node. */
+/** The core engine, in Node. */
 export const check: (request: unknown, catalog?: object) => Report = untyped;
+
+/** The whole JavaScript API. */
+export const full = fullEngine;

@@ -1,14 +1,21 @@
 import * as manifest from "#manifest";
-import { compile } from "./assets.ts";
-import type { Question, Reply } from "./worker.ts";
+import { compile, fetchAsset } from "./assets.ts";
+import type { Question, Reply } from "./serve.ts";
 
 /** How long a run may keep a newer question waiting before its worker is replaced. */
 const PATIENCE_MS = 100;
 /** Fuel ends every script long before this, so a worker that stays silent is stuck. */
 const STUCK_SECONDS = 30;
 
+/** All that starting a worker takes. */
+interface Build {
+  module: WebAssembly.Module;
+  workerUrl: string;
+}
+
 let compiled: Promise<WebAssembly.Module> | undefined;
-let workerUrl: string | undefined;
+let core: Promise<Build> | undefined;
+let full: Promise<Build> | undefined;
 
 /** Downloaded and compiled once, however many workers run it. */
 export function engineModule(): Promise<WebAssembly.Module> {
@@ -16,31 +23,68 @@ export function engineModule(): Promise<WebAssembly.Module> {
   return compiled;
 }
 
+function build(module: WebAssembly.Module, worker: string): Build {
+  const workerUrl = URL.createObjectURL(new Blob([worker], { type: "text/javascript" }));
+  return { module, workerUrl };
+}
+
+function coreBuild(): Promise<Build> {
+  core ??= engineModule().then((module) => build(module, manifest.worker));
+  return core;
+}
+
+/** After a failure, the next question tries again. */
+function fullBuild(): Promise<Build> {
+  full ??= Promise.all([
+    compile(manifest.full),
+    fetchAsset(manifest.fullWorker).then((response) => response.text()),
+  ]).then(
+    (parts) => build(...parts),
+    (cause) => {
+      full = undefined;
+      throw `This needs a part of healthtrace that did not load (${cause}).`;
+    },
+  );
+  return full;
+}
+
 interface Job {
   question: Question;
-  resolve(report: unknown): void;
+  resolve(answer: unknown): void;
   reject(reason: string): void;
 }
 
-/** The engine in a worker. Only the newest question matters. */
+/** An engine in a worker, which starts on first use. Only the newest question matters. */
 export class Engine {
+  #load = coreBuild;
   #worker: Worker | undefined;
   #running: Job | undefined;
   #waiting: Job | undefined;
   #stuckTimer = 0;
   #patienceTimer = 0;
 
-  /** Gives the report, or undefined once a newer question has come. Rejects with a sentence. */
-  async check(request: unknown, catalog: object): Promise<unknown> {
-    const module = await engineModule();
+  /** One with the whole JavaScript API, where the core has only `check`. */
+  static full(): Engine {
+    const engine = new Engine();
+    engine.#load = fullBuild;
+    return engine;
+  }
+
+  check(request: unknown, catalog: object): Promise<unknown> {
+    return this.call("check", [request, catalog]);
+  }
+
+  /** Gives the answer, or undefined once a newer question has come. Rejects with a sentence. */
+  async call(name: string, given: unknown[]): Promise<unknown> {
+    const build = await this.#load();
     return new Promise((resolve, reject) => {
       this.#running?.resolve(undefined);
       this.#waiting?.resolve(undefined);
-      this.#waiting = { question: { request, catalog }, resolve, reject };
+      this.#waiting = { question: { name, given }, resolve, reject };
       if (this.#running) {
-        this.#patienceTimer ||= window.setTimeout(() => this.#replace(module), PATIENCE_MS);
+        this.#patienceTimer ||= window.setTimeout(() => this.#replace(build), PATIENCE_MS);
       } else {
-        this.#next(module);
+        this.#next(build);
       }
     });
   }
@@ -50,39 +94,39 @@ export class Engine {
     this.#worker = undefined;
   }
 
-  #next(module: WebAssembly.Module): void {
+  #next(build: Build): void {
     clearTimeout(this.#stuckTimer);
     clearTimeout(this.#patienceTimer);
     this.#patienceTimer = 0;
     this.#running = this.#waiting;
     this.#waiting = undefined;
     if (!this.#running) return;
-    this.#worker ??= this.#spawn(module);
+    this.#worker ??= this.#spawn(build);
     this.#worker.postMessage(this.#running.question);
     this.#stuckTimer = window.setTimeout(
-      () => this.#replace(module, `The engine gave no answer in ${STUCK_SECONDS} seconds.`),
+      () => this.#replace(build, `The engine gave no answer in ${STUCK_SECONDS} seconds.`),
       STUCK_SECONDS * 1000,
     );
   }
 
-  #replace(module: WebAssembly.Module, reason = ""): void {
+  #replace(build: Build, reason = ""): void {
     this.#running?.reject(reason);
     this.close();
-    this.#next(module);
+    this.#next(build);
   }
 
-  #spawn(module: WebAssembly.Module): Worker {
-    workerUrl ??= URL.createObjectURL(new Blob([manifest.worker], { type: "text/javascript" }));
-    const worker = new Worker(workerUrl, { type: "module" });
+  #spawn(build: Build): Worker {
+    const worker = new Worker(build.workerUrl, { type: "module" });
     const receive = (reply: Reply) => {
       if (worker !== this.#worker) return;
-      if ("crash" in reply) return this.#replace(module, `The engine crashed (${reply.crash}).`);
-      this.#running?.resolve(reply.report);
-      this.#next(module);
+      if ("crash" in reply) return this.#replace(build, `The engine crashed (${reply.crash}).`);
+      if ("refusal" in reply) this.#running?.reject(reply.refusal);
+      else this.#running?.resolve(reply.answer);
+      this.#next(build);
     };
     worker.onmessage = (event: MessageEvent<Reply>) => receive(event.data);
     worker.onerror = (event) => receive({ crash: event.message ?? "its worker did not start" });
-    worker.postMessage(module);
+    worker.postMessage(build.module);
     return worker;
   }
 }

@@ -2,10 +2,14 @@
 
 /** The Yew app's WebAssembly. */
 export const app: string;
-/** The engine's WebAssembly. */
+/** The core engine's WebAssembly. */
 export const engine: string;
 /** The source of worker.ts, bundled. */
 export const worker: string;
+/** The full engine's WebAssembly. */
+export const full: string;
+/** full-worker.ts, bundled. */
+export const fullWorker: string;
 /** Argo CD's repository, up to the tag. */
 export const upstream: string;
 /** The bundled scripts beside the page, if it was built with a catalog. */

@@ -51,3 +51,11 @@ pub use what_if::{what_if, what_if_until};
 pub fn check(request: &Request, catalog: &dyn Catalog) -> Report {
     Plan::prepare(request, catalog).run()
 }
+
+/// [`check`] without `what_if`, so that a build which calls only this leaves the search out.
+pub fn verdicts(request: &Request, catalog: &dyn Catalog) -> Report {
+    let plan = Plan::prepare(request, catalog);
+    let assessments = (0..plan.resource_count()).map(|index| plan.verdict(index));
+    let assessments = assessments.collect();
+    plan.assemble(assessments)
+}

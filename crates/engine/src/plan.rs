@@ -157,6 +157,14 @@ impl<'a> Plan<'a> {
 
     /// Assesses the resource at `index`, which must be below [`Self::resource_count`].
     pub fn assess(&self, index: usize) -> Assessment {
+        let mut assessment = self.verdict(index);
+        if self.what_if.is_some() {
+            crate::what_if::add_to(&mut assessment.resource, self.judge(index));
+        }
+        assessment
+    }
+
+    pub(crate) fn verdict(&self, index: usize) -> Assessment {
         let subject = &self.subjects[index];
         let choice = &self.choices[subject.choice];
         let reruns = order_dependent::reruns_each(self.subjects.len());
@@ -166,9 +174,6 @@ impl<'a> Plan<'a> {
         }
         for finding in &mut assessment.findings {
             finding.resource = Some(index);
-        }
-        if self.what_if.is_some() {
-            crate::what_if::add_to(&mut assessment.resource, self.judge(index));
         }
         assessment
     }

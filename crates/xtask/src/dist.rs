@@ -36,6 +36,18 @@ pub fn assemble(modules: &Modules, catalog: Option<&Catalog>, folder: &Path) -> 
         ("app", json!(app)),
         ("engine", json!(engine)),
         ("worker", json!(bundle("web/ts/worker.ts")?)),
+        (
+            "full",
+            json!(add("full", "wasm", &shell::read(&modules.full)?)?),
+        ),
+        (
+            "fullWorker",
+            json!(add(
+                "full",
+                "js",
+                bundle("web/ts/full-worker.ts")?.as_bytes()
+            )?),
+        ),
         ("upstream", json!(UPSTREAM)),
         (
             "catalog",

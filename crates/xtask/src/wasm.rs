@@ -1,4 +1,4 @@
-//! The two WebAssembly modules and their JavaScript bindings.
+//! The three WebAssembly modules and their JavaScript bindings.
 
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -9,7 +9,12 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::{node, shell};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
-pub const PACKAGES: [&str; 4] = ["-p", "healthtrace-web", "-p", "healthtrace-wasm"];
+pub const PACKAGES: [&str; 4] = [
+    "--package=healthtrace-web",
+    "--package=healthtrace-wasm",
+    "--lib",
+    "--example=core_engine",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -19,7 +24,10 @@ pub enum Mode {
 
 pub struct Modules {
     pub app: PathBuf,
+    /// Only `check`, for the first verdict.
     pub engine: PathBuf,
+    /// The whole JavaScript API.
+    pub full: PathBuf,
 }
 
 pub fn build(mode: Mode) -> Result<Modules> {
@@ -36,15 +44,28 @@ pub fn build(mode: Mode) -> Result<Modules> {
     shell::run(cargo.arg("--target-dir").arg(&target_folder))?;
 
     let built = target_folder.join(TARGET).join(folder);
-    // Both threads would otherwise install the npm packages.
+    // Each thread would otherwise install the npm packages.
     node::tool("wasm-opt")?;
     thread::scope(|scope| {
-        let app = scope.spawn(|| bind("app", &built.join("healthtrace_web.wasm"), mode));
-        let engine = bind("engine", &built.join("healthtrace_wasm.wasm"), mode)?;
-        let app = app
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        Ok(Modules { app, engine })
+        let start = |name, file, level| {
+            let (input, level) = (built.join(file), (mode == Mode::Optimised).then_some(level));
+            scope.spawn(move || bind(name, &input, level))
+        };
+        let [app, engine, full] = [
+            start("app", "healthtrace_web.wasm", "-Oz"),
+            start("engine", "examples/core_engine.wasm", "-Oz"),
+            // No verdict waits for this one, so it gets only the quick passes.
+            start("full", "healthtrace_wasm.wasm", "-O1"),
+        ]
+        .map(|job| {
+            job.join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        Ok(Modules {
+            app: app?,
+            engine: engine?,
+            full: full?,
+        })
     })
 }
 
@@ -58,7 +79,8 @@ pub fn add_target() -> Result<()> {
 }
 
 /// Writes `NAME.js`, its types and `NAME_bg.wasm`, and gives the path of the last.
-fn bind(name: &str, input: &Path, mode: Mode) -> Result<PathBuf> {
+/// `level` is wasm-opt's.
+fn bind(name: &str, input: &Path, level: Option<&str>) -> Result<PathBuf> {
     let folder = shell::scratch().join("bindings");
     let module = folder.join(format!("{name}_bg.wasm"));
     shell::when_changed(
@@ -72,12 +94,12 @@ fn bind(name: &str, input: &Path, mode: Mode) -> Result<PathBuf> {
                 .web(true)?
                 .typescript(true)
                 .generate(&folder)?;
-            if mode == Mode::Fast {
+            let Some(level) = level else {
                 return Ok(());
-            }
+            };
             eprintln!("  Optimising {name}");
             let mut optimiser = node::tool("wasm-opt")?;
-            optimiser.args(["-Oz", "--strip-debug", "--strip-producers"]);
+            optimiser.args([level, "--strip-debug", "--strip-producers"]);
             // Inlining large functions saves a few bytes, and costs more than that once gzipped.
             optimiser.args(["--one-caller-inline-max-function-size", "20"]);
             shell::run(optimiser.arg(&module).arg("-o").arg(&module))

@@ -39,6 +39,11 @@ extern "C" {
         request: JsValue,
         catalog: JsValue,
     ) -> Result<JsValue, JsValue>;
+    /// One with every function of `crates/wasm`. Its first call downloads it.
+    #[wasm_bindgen(static_method_of = Engine)]
+    pub fn full() -> Engine;
+    #[wasm_bindgen(method, catch)]
+    pub async fn call(this: &Engine, name: &str, given: Vec<JsValue>) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
     pub fn close(this: &Engine);
 

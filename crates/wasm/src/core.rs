@@ -1,0 +1,14 @@
+//! The part of the engine that the page needs for a verdict. Every byte of it delays the first.
+
+mod arguments;
+
+use js_sys::Object;
+use wasm_bindgen::prelude::*;
+
+/// The full engine's `check`, without `what_if`.
+#[wasm_bindgen]
+pub fn check(request: JsValue, catalog: Option<Object>) -> Result<JsValue, JsError> {
+    let (request, catalog) = (arguments::request(request)?, arguments::catalog(catalog)?);
+    let report = healthtrace_engine::verdicts(&request, &catalog);
+    Ok(serde_wasm_bindgen::to_value(&report)?)
+}
