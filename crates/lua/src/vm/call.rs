@@ -86,6 +86,11 @@ impl<'gc, 'a> Cx<'gc, 'a> {
         self.stack
             .push_back(running.code.closures[running.index as usize].into());
         self.pass_all(args);
+        // piccolo's tail call panics when it has to grow the stack for missing arguments.
+        let parameters = running.code.program.functions[running.index as usize].parameters;
+        for _ in args.len()..parameters.into() {
+            self.pass(Traced::default());
+        }
         Ok(Next::Return)
     }
 
