@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { check } from "../support/engine.ts";
+import { check, full } from "../support/engine.ts";
 import { measured, percentile } from "./measure.ts";
 
 /** The block scalar that follows `header` in the Certificate example. */
@@ -30,6 +30,13 @@ const times = Array.from({ length: 1000 }, () => {
 });
 measured("Certificate example with its path, in wasm: median", percentile(times, 50), "ms", 2);
 measured("The same: 95th percentile", percentile(times, 95), "ms");
+
+const tools = Array.from({ length: 20 }, () => {
+  const start = performance.now();
+  assert.ok(full.whatIf(request).suggestions.length > 0 && full.states(request).rows.length > 5);
+  return performance.now() - start;
+});
+measured("Its what-if and table of states together: median", percentile(tools, 50), "ms", 100);
 
 const start = performance.now();
 const endless = check({ ...request, script: { text: "while true do end" } });

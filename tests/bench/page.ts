@@ -40,7 +40,9 @@ async function firstLoad(app: App): Promise<void> {
   await app.page.goto(server.url);
   await app.expectVerdict("Degraded");
   let [engine, rest] = [0, 0];
-  for (const response of responses.filter((found) => found.url().startsWith("http"))) {
+  // The full engine is asked for only after the verdict, as tests/browser/tools.test.ts checks.
+  const isFirst = (url: string) => url.startsWith("http") && !url.includes("/full-");
+  for (const response of responses.filter((found) => isFirst(found.url()))) {
     const body = await (await fetch(response.url())).arrayBuffer();
     const kilobytes = gzipSync(body, { level: 9 }).length / 1000;
     if (response.url().includes("/engine-")) engine += kilobytes;

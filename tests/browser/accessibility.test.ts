@@ -40,6 +40,48 @@ for (const colorScheme of ["light", "dark"] as const) {
     },
     { context: { colorScheme } },
   );
+
+  for (const width of [1280, 360]) {
+    scenario(
+      `nor in the tools, in the ${colorScheme} theme at ${width} px`,
+      async (app) => {
+        const { page } = app;
+        const inspect = async (view: string, part: string) => {
+          await page.locator(part).first().waitFor();
+          await expectNoViolations(page, view);
+          assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+        };
+        await app.loadExample(/whole ticket/);
+        await inspect("what-if and the Application", ".what-if :text('Running')");
+        await app.button("Ticket").click();
+        await inspect("a ticket's parts", ".parts");
+        await app.paste("Health script", "return { status = obj.status.phase and 'Healthy' }");
+        await app.button(/^Findings/).click();
+        await page.getByRole("option", { name: "Redis" }).click();
+        await inspect("several scripts", ".candidates");
+        await app.loadExample(/crashes at first/);
+        await app.button("Completed").click();
+        await app.button(/^States/).click();
+        await page.getByRole("option", { name: "No status" }).click();
+        await inspect("a suspicious state", ".preview .notice");
+        for (const [opener, part] of [
+          ["Export…", "dialog[open] pre"],
+          ["Paste a ticket", "dialog[open] textarea"],
+        ] as const) {
+          await app.button(opener).click();
+          await inspect(opener, part);
+          await page.keyboard.press("Escape");
+        }
+        await app.loadExample(/no check/);
+        await inspect("the offer of a rule", ".path .primary");
+        await app.button("Write a starter rule").click();
+        await inspect("a starter rule", ".done");
+        await app.button("Minimise…").click();
+        await inspect("a reproduction", "dialog[open] pre");
+      },
+      { context: { colorScheme, viewport: { width, height: 720 } } },
+    );
+  }
 }
 
 scenario(
@@ -67,7 +109,7 @@ scenario("the keyboard alone reaches the examples, both editors and the path", a
   const stops = [app.editor("Health script"), app.editor("Resource"), app.page.getByRole("tree")];
   for (const stop of stops) {
     for (let presses = 0; !(await stop.evaluate((found) => found.matches(":focus"))); presses++) {
-      assert.ok(presses < 10, `Tab does not reach ${stop}`);
+      assert.ok(presses < 12, `Tab does not reach ${stop}`);
       await keyboard.press("Tab");
     }
   }

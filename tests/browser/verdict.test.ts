@@ -98,7 +98,7 @@ scenario("a pasted argocd-cm entry is shown, and said to outrank the script", as
   const lua = 'return { status = "Suspended" }';
   const key = "resource.customizations.health.example.com_Widget";
   const config = `kind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata:\n  ${key}: |-\n    ${lua}\n`;
-  await app.paste("Resource", `apiVersion: v1\n${config}---\n${widget()}`);
+  await app.enter(PHASE_SCRIPT, `apiVersion: v1\n${config}---\n${widget()}`);
   await app.expectVerdict("Suspended");
   await expectTexts(app.page.getByRole("alert"), [/example.com\/Widget comes first/]);
   await app.button("Clear the script").click();

@@ -57,7 +57,7 @@ function compare(found: Case): void {
 
 for (const file of readdirSync("tests/cases").filter((name) => name.endsWith(".jsonl"))) {
   const lines = readFileSync(join("tests/cases", file), "utf8").split("\n").filter(Boolean);
-  // A ticket is a paste with findings to expect, which this runner does not compare.
+  // Tickets are for tickets.test.ts.
   const cases = lines.map((line): Case => JSON.parse(line)).filter((found) => !("paste" in found));
   if (cases.length === 0) continue;
   test(file, (t) => {

@@ -43,18 +43,30 @@ impl Example {
                 .any(|state| state.resource.lines().any(|found| found == line))
     }
 
+    pub fn owns_script(draft: &Draft) -> bool {
+        EXAMPLES.iter().any(|example| example.has_script_of(draft))
+    }
+
+    /// Whether the draft holds nothing of the user's.
+    pub fn is_untouched(draft: &Draft) -> bool {
+        let mut states = EXAMPLES.iter().flat_map(|example| example.states);
+        (draft.script.is_empty() || Self::owns_script(draft))
+            && states.any(|state| state.resource == *draft.resource)
+    }
+
     fn has_script_of(&self, draft: &Draft) -> bool {
         !self.script.is_empty() && self.script == *draft.script
     }
 
     /// The example that a draft came from, as long as one of its texts is untouched.
     pub fn behind(draft: &Draft) -> Option<&'static Self> {
-        EXAMPLES.iter().find(|example| {
-            example.has_script_of(draft)
-                || example
-                    .states
-                    .iter()
-                    .any(|state| state.resource == *draft.resource)
-        })
+        let has_resource = |example: &&Self| {
+            (example.states.iter()).any(|state| state.resource == *draft.resource)
+        };
+        let mut examples = EXAMPLES.iter();
+        let by_script = examples
+            .clone()
+            .find(|example| example.has_script_of(draft));
+        by_script.or_else(|| examples.find(has_resource))
     }
 }

@@ -1,12 +1,15 @@
 //! What the editors draw over their text. The classes are styled in `styles/editor.css`.
 
-use healthtrace_report::{Field, Finding, Location, Place, Resource, Severity, Span, StepKind};
+use healthtrace_report::{
+    Field, Finding, Location, PartKind, Place, Resource, Severity, Span, StepKind,
+};
 use serde::Serialize;
 
 use crate::state::{Focus, Pane, State};
 use crate::{offsets, steps, wording};
 
 const MOST_LIT: usize = 100;
+const MOST_DIMMED: usize = 1000;
 
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Marks {
@@ -39,12 +42,19 @@ pub fn marks(state: &State, pane: Pane) -> Option<Marks> {
         return None;
     }
     let mut marks = Marks::default();
+    // A state from the table has a text of its own, and no findings.
+    let is_given = state.row().is_none();
     match (pane, state.resource()) {
         (Pane::Script, Some(resource)) if state.shows_check() => marks.path(state, resource),
-        (Pane::Resource, Some(resource)) => marks.fields(state, resource),
+        (Pane::Resource, Some(resource)) if is_given => marks.fields(state, resource),
         _ => {}
     }
-    marks.findings(state, pane);
+    if is_given {
+        marks.findings(state, pane);
+    }
+    if pane == Pane::Resource {
+        marks.parts(state);
+    }
     let offsets = marks
         .spans
         .iter_mut()
@@ -183,6 +193,19 @@ impl Marks {
             }
         }
         self.reveal = focused.or(self.reveal);
+    }
+
+    fn parts(&mut self, state: &State) {
+        let parts = &state.report.parts;
+        let prose = parts.iter().filter(|part| part.kind == PartKind::Text);
+        let lines = prose.flat_map(|part| part.location.line..=part.last_line);
+        for line in lines.take(MOST_DIMMED) {
+            self.line(line, "prose", "");
+        }
+        if let Focus::Part(index) = state.focus {
+            self.span(parts[index].location.span, "focused");
+            self.reveal = Some(parts[index].location.line);
+        }
     }
 
     fn span(&mut self, span: Span, class: &'static str) {

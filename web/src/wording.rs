@@ -1,6 +1,9 @@
 //! The page's words for what is in a report.
 
-use healthtrace_report::{Check, Field, Operand, Origin, Outcome, Resource, Status};
+use healthtrace_report::{
+    Check, Field, Operand, Origin, Outcome, Reproduction, Resource, StateRow, Status,
+    SuspicionKind, WhatIf,
+};
 
 use crate::catalog::Catalog;
 use crate::examples::Example;
@@ -11,14 +14,69 @@ pub fn verdict(resource: &Resource) -> (&'static str, &'static str) {
     match (resource.outcome, resource.status) {
         (Outcome::Unavailable, _) => ("Check not loaded", "unavailable"),
         (_, None) => ("No health check", "none"),
-        (_, Some(Status::Empty)) => ("Empty status", "none"),
-        (_, Some(Status::Healthy)) => ("Healthy", "healthy"),
-        (_, Some(Status::Suspended)) => ("Suspended", "suspended"),
-        (_, Some(Status::Progressing)) => ("Progressing", "progressing"),
-        (_, Some(Status::Missing)) => ("Missing", "missing"),
-        (_, Some(Status::Degraded)) => ("Degraded", "degraded"),
-        (_, Some(Status::Unknown)) => ("Unknown", "unknown"),
+        (_, Some(given)) => status(given),
     }
+}
+
+pub fn status(status: Status) -> (&'static str, &'static str) {
+    match status {
+        Status::Empty => ("Empty status", "none"),
+        Status::Healthy => ("Healthy", "healthy"),
+        Status::Suspended => ("Suspended", "suspended"),
+        Status::Progressing => ("Progressing", "progressing"),
+        Status::Missing => ("Missing", "missing"),
+        Status::Degraded => ("Degraded", "degraded"),
+        Status::Unknown => ("Unknown", "unknown"),
+    }
+}
+
+/// What a search did not reach. It never claims that no way exists.
+pub fn not_found(search: &WhatIf) -> Option<String> {
+    let statuses: Vec<_> = search.not_found.iter().map(|found| found.name()).collect();
+    let goal = match (statuses.is_empty(), search.suggestions.is_empty()) {
+        (true, false) => return None,
+        (true, true) => "another status".into(),
+        (false, _) => statuses.join(" or "),
+    };
+    Some(format!(
+        "The search found no change that gives {goal}. There may still be one."
+    ))
+}
+
+pub fn suspicion(kind: SuspicionKind) -> &'static str {
+    match kind {
+        SuspicionKind::Crash => "▲ crashes",
+        SuspicionKind::InvalidResult => "▲ invalid",
+        SuspicionKind::HealthyWithoutStatus => "▲ too early",
+        SuspicionKind::HealthyWhileStale => "▲ stale",
+        SuspicionKind::DependsOnOrder => "▲ order matters",
+    }
+}
+
+/// How a row of the table differs from what it was.
+pub fn change(before: Option<&StateRow>, after: &StateRow) -> String {
+    match before.map(|row| verdict(&row.resource).0) {
+        None => "new".into(),
+        Some(word) if word == verdict(&after.resource).0 => "changed".into(),
+        Some(word) => format!("was {word}"),
+    }
+}
+
+/// What to know before posting a reproduction.
+pub fn reproduction(found: &Reproduction) -> Vec<String> {
+    let mut remarks = vec![String::from(match found.same_verdict {
+        true => "This was run, and gives the same status, message and path.",
+        false => {
+            "This gives another verdict or path: they depend on a Secret's values, which were replaced."
+        }
+    })];
+    if !found.sensitive.is_empty() {
+        let paths = found.sensitive.join(", ");
+        remarks.push(format!(
+            "These had to stay, so read them before posting: {paths}."
+        ));
+    }
+    remarks
 }
 
 /// Like `shop/tls`.

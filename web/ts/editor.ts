@@ -30,10 +30,13 @@ const LARGE_TEXT = 100_000;
 const PAUSE_MS = 150;
 /** How much of the text before the cursor completion looks at. */
 const COMPLETION_CONTEXT = 20_000;
+/** Lines that Lua hardly ever has: a YAML or JSON key, a fence or a prompt. */
+const UNLIKE_LUA = /^[ \t>{[-]{0,200}("[^"\n]{1,200}":|[\w.*/][\w.*/-]{0,200}:\s|```|\$ )/m;
 
 /** The Rust side of an editor: `Listener` in web/src/ui/editor.rs. */
 interface Listener {
-  edited(text: string): void;
+  edited(text: string, pasted: boolean): void;
+  relocate(text: string): Promise<boolean>;
   pointed(line: number): void;
   left(): void;
   hover(offset: number): { from: number; to: number; lines: string[] } | undefined;
@@ -55,6 +58,7 @@ export class Editor {
   readonly #placeholder = new Compartment();
   /** Set while there are edits that the listener has not heard of. */
   #pauseTimer = 0;
+  #pasted = false;
   #replacing = false;
   #closed = false;
 
@@ -89,6 +93,7 @@ export class Editor {
         EditorView.domEventHandlers({
           // The app opens a dropped file in place of the text.
           drop: (event) => Boolean(event.dataTransfer?.files.length),
+          paste: (event) => isLua && this.#screenPaste(event),
           blur: () => this.#left(),
           beforeinput: typeOverSelection,
         }),
@@ -100,6 +105,7 @@ export class Editor {
   /** Replaces the text in one step that can be undone. */
   setText(insert: string): void {
     const { length } = this.#view.state.doc;
+    this.#pasted = false;
     this.#cancelPause();
     this.#replacing = true;
     this.#view.dispatch({
@@ -143,9 +149,10 @@ export class Editor {
     this.#listener.free();
   }
 
-  #updated({ state, docChanged, selectionSet }: ViewUpdate): void {
+  #updated({ state, docChanged, selectionSet, transactions }: ViewUpdate): void {
     if (this.#replacing) return;
     if (docChanged) {
+      this.#pasted ||= transactions.some((change) => change.isUserEvent("input.paste"));
       this.#cancelPause();
       this.#pauseTimer = window.setTimeout(this.#flush, PAUSE_MS);
       if (state.doc.length < LARGE_TEXT) this.#flush();
@@ -169,8 +176,22 @@ export class Editor {
   readonly #flush = () => {
     if (!this.#pauseTimer) return;
     this.#cancelPause();
-    this.#listener.edited(this.#view.state.doc.toString());
+    const pasted = this.#pasted;
+    this.#pasted = false;
+    this.#listener.edited(this.#view.state.doc.toString(), pasted);
   };
+
+  /** Holds back what may be a ticket until the engine has read it, so that it never runs as Lua. */
+  #screenPaste(event: ClipboardEvent): boolean {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!UNLIKE_LUA.test(text)) return false;
+    void this.#listener.relocate(text).then((moved) => {
+      if (moved || this.#closed) return;
+      const insertion = this.#view.state.replaceSelection(text);
+      this.#view.dispatch(insertion, { userEvent: "input.paste", scrollIntoView: true });
+    });
+    return true;
+  }
 
   #hover(offset: number): Tooltip | null {
     const found = this.#pauseTimer ? undefined : this.#listener.hover(offset);

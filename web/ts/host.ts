@@ -5,12 +5,22 @@ import { assetUrl } from "./assets.ts";
 
 export { Editor } from "./editor.ts";
 export { Engine } from "./engine.ts";
+export { copyText, save } from "./output.ts";
 
 const DOWNLOAD_TIMEOUT_MS = 20_000;
 
 export function site(): object {
   const { catalog, upstream } = manifest;
   return { upstream, catalog: catalog && { ...catalog, folder: assetUrl(catalog.folder) } };
+}
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+export function setModal(dialog: HTMLDialogElement, open: boolean): void {
+  if (open && !dialog.open) dialog.showModal();
+  if (!open) dialog.close();
 }
 
 /** Status 0 stands for no answer at all. */

@@ -31,7 +31,7 @@ impl State {
             }
         }
         if !documents.is_empty() {
-            self.edit(Pane::Resource, Rc::new(documents.join("\n---\n")));
+            self.paste(Rc::new(documents.join("\n---\n")));
         }
     }
 }

@@ -14,6 +14,7 @@ pub enum Focus {
     Step(usize),
     Field(usize),
     Finding(usize),
+    Part(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,7 @@ impl State {
             Focus::Step(step) if step >= steps => Focus::None,
             Focus::Field(field) if field >= fields => Focus::None,
             Focus::Finding(finding) if finding >= self.report.findings.len() => Focus::None,
+            Focus::Part(part) if part >= self.report.parts.len() => Focus::None,
             _ => focus,
         };
         let hidden = match self.focus {
@@ -67,7 +69,7 @@ impl State {
     }
 
     pub(super) fn point_at(&mut self, line: u32) {
-        if !self.is_current() {
+        if !self.is_current() || self.row().is_some() {
             return;
         }
         let resources = &self.report.resources;

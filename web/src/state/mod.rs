@@ -4,6 +4,8 @@ mod files;
 mod focus;
 #[cfg(test)]
 mod tests;
+mod ticket;
+mod tools;
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -11,6 +13,8 @@ use std::rc::Rc;
 pub use files::{MAX_INPUT_BYTES, too_large};
 pub use focus::{Focus, Move};
 use healthtrace_report::{Check, Finding, Outcome, Report, Request, Resource, Source, Status};
+pub use ticket::Misplaced;
+pub use tools::{Copied, Dialog, Subject, Tab, Tool, Tools};
 
 use crate::catalog::{Catalog, Download, Site};
 use crate::outline::Outline;
@@ -52,6 +56,12 @@ pub struct State {
     pub focus: Focus,
     /// A problem with a file or with storage, until it is dismissed.
     pub notice: Option<String>,
+    /// Only the full page has them.
+    pub tools: Option<Tools>,
+    /// What the page last did to the draft, with the draft before and after.
+    undo: Option<Rc<(String, Draft, Draft)>>,
+    /// The resource's last change was a paste or a file, and has not been answered yet.
+    just_pasted: bool,
     /// The kind, namespace and name that the user chose, which outlast edits.
     pinned: Option<[String; 3]>,
     /// Argo CD's check for the chosen resource, shown while the draft has no script.
@@ -63,6 +73,12 @@ pub struct State {
 #[derive(Debug)]
 pub enum Action {
     Edit(Pane, Text),
+    /// An edit of the resource that came from the clipboard.
+    Paste(Text),
+    /// A text that was meant for the script editor, and is no script.
+    Relocate(Misplaced, String),
+    Undo,
+    Tool(Tool),
     LeaveEditor(Pane),
     ClearScript,
     SetOpenLibs(bool),
@@ -121,18 +137,24 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
+        if let Some(tools) = &mut self.tools
+            && matches!(action, Action::Answered(..))
+        {
+            tools.copied = None;
+        }
         match action {
             Action::Edit(pane, text) => self.edit(pane, text),
+            Action::Paste(text) => self.paste(text),
+            Action::Relocate(found, text) => self.relocate(found, text),
+            Action::Undo => self.undo(),
+            Action::Tool(tool) => self.use_tool(tool),
             Action::LeaveEditor(pane) => self.keep_blank &= pane != Pane::Script,
             Action::ClearScript => self.set_script(Text::default()),
             Action::SetOpenLibs(open) => {
                 self.set_script(self.script_text());
                 self.draft.open_libs = open;
             }
-            Action::Load(draft) => {
-                self.set_script(Text::default());
-                (self.draft, self.pinned) = (draft, None);
-            }
+            Action::Load(draft) => self.load(draft),
             Action::OpenFiles(pane, files) => self.open_files(pane, files),
             Action::Answered(revision, answer) if revision == self.revision => self.receive(answer),
             Action::Answered(..) => {}
@@ -161,11 +183,13 @@ impl State {
 
     /// Whether the report is about the text as it stands, so that its positions can be trusted.
     pub fn is_current(&self) -> bool {
-        self.answered == self.revision
+        self.answered == self.revision && !self.row_is_behind()
     }
 
+    /// The chosen resource, in the chosen state if there is one.
     pub fn resource(&self) -> Option<&Resource> {
-        self.report.resources.get(self.chosen)
+        let in_state = self.row().map(|row| &row.resource);
+        in_state.or(self.report.resources.get(self.chosen))
     }
 
     pub fn check(&self) -> Option<&Check> {
@@ -228,6 +252,17 @@ impl State {
         }
     }
 
+    fn load(&mut self, draft: Draft) {
+        self.set_script(Text::default());
+        self.leave_row();
+        (self.draft, self.pinned, self.just_pasted) = (draft, None, false);
+    }
+
+    fn paste(&mut self, text: Text) {
+        self.edit(Pane::Resource, text);
+        self.just_pasted = true;
+    }
+
     fn edit(&mut self, pane: Pane, text: Text) {
         match pane {
             Pane::Script => {
@@ -235,6 +270,7 @@ impl State {
                 self.keep_blank = self.draft.script.is_empty();
             }
             Pane::Resource => {
+                self.leave_row();
                 self.draft.resource = text;
                 self.revision += 1;
             }
@@ -250,7 +286,12 @@ impl State {
     }
 
     fn receive(&mut self, answer: Result<Report, String>) {
-        self.answered = self.revision;
+        if (answer.as_ref()).is_ok_and(|report| self.has_stale_example(report)) {
+            self.set_script(Text::default());
+            self.draft.open_libs = false;
+            return;
+        }
+        (self.answered, self.just_pasted) = (self.revision, false);
         self.failure = answer.as_ref().err().cloned();
         self.report = Rc::new(answer.unwrap_or_default());
         let resources = &self.report.resources;
@@ -275,16 +316,25 @@ impl State {
         }
     }
 
-    fn choose(&mut self, index: usize) {
-        self.chosen = index;
+    fn outline_path(&mut self) {
         self.focus = Focus::None;
         self.outline = Rc::new(Outline::new(
             self.resource().map_or(&[], |found| &found.path),
         ));
+    }
+
+    fn choose(&mut self, index: usize) {
+        if index != self.chosen {
+            self.leave_row();
+        }
+        self.chosen = index;
+        self.outline_path();
         // While the YAML is broken in the middle of an edit, the last check stays on show.
         let has_script = !self.draft.script.is_empty();
-        if self.resource().is_some() || self.draft.resource.is_empty() || has_script {
-            self.borrowed = self.check().filter(|_| !has_script).and_then(|check| {
+        let resource = self.report.resources.get(index);
+        if resource.is_some() || self.draft.resource.is_empty() || has_script {
+            let check = resource.and_then(|resource| resource.check.as_ref());
+            self.borrowed = check.filter(|_| !has_script).and_then(|check| {
                 Some((
                     Rc::new(check.source.as_deref()?.to_owned()),
                     check.open_libs,

@@ -1,3 +1,5 @@
+use healthtrace_report::{Starter, StateRow, StateTable};
+
 use super::*;
 use crate::fixtures::{SCRIPT, YAML, answer, answered, resource};
 
@@ -131,4 +133,70 @@ fn files_go_to_the_pane_that_suits_them() {
 fn an_input_over_the_limit_is_refused_by_name() {
     let draft = Draft::new("", &"#".repeat(MAX_INPUT_BYTES + 1), false);
     assert!(draft.request(0).unwrap_err().contains("32 MiB"));
+}
+
+fn with_tools() -> State {
+    State {
+        tools: Some(Tools::default()),
+        ..answered()
+    }
+}
+
+fn find_table(state: &mut State, bare: Status) {
+    let row = |label: &str, status| StateRow {
+        label: label.into(),
+        yaml: String::new(),
+        resource: named(label, Outcome::Assessed, Some(status)),
+        suspicion: None,
+    };
+    let table = StateTable {
+        check: resource().check.unwrap(),
+        rows: vec![row("As given", Status::Degraded), row("No status", bare)],
+        unreached: Vec::new(),
+        omitted: 0,
+    };
+    state.apply(Tool::FoundTable(state.subject(), Ok(Rc::new(table))).into());
+}
+
+#[test]
+fn a_chosen_state_outlasts_edits_of_the_script_but_not_of_the_resource() {
+    let mut state = with_tools();
+    find_table(&mut state, Status::Unknown);
+    state.apply(Tool::ChooseRow(Some(1)).into());
+    type_in(&mut state, Pane::Script, "-- edited");
+    answer(&mut state, vec![resource()]);
+    assert!(!state.is_current());
+    find_table(&mut state, Status::Progressing);
+    assert!(state.is_current());
+    assert_eq!(state.resource().unwrap().status, Some(Status::Progressing));
+    assert_eq!(state.tools.as_ref().unwrap().changes().len(), 1);
+
+    type_in(&mut state, Pane::Resource, "kind: Other");
+    assert_eq!(state.row(), None);
+    find_table(&mut state, Status::Healthy);
+    assert!(state.tools.as_ref().unwrap().changes().is_empty());
+}
+
+#[test]
+fn a_starter_rule_that_comes_late_overwrites_nothing() {
+    let mut state = with_tools();
+    let asked = state.subject();
+    type_in(&mut state, Pane::Script, "-- mine");
+    let starter = Starter {
+        script: "return {}".into(),
+        guessed: false,
+        remarks: Vec::new(),
+    };
+    state.apply(Tool::Started(asked, Ok(starter)).into());
+    assert_eq!(*state.draft.script, "-- mine");
+}
+
+#[test]
+fn undo_is_offered_only_until_the_next_edit() {
+    let mut state = answered();
+    state.apply(Action::Relocate(Misplaced::Ticket, "a ticket".into()));
+    assert_eq!(state.draft, Draft::new("", "a ticket", false));
+    type_in(&mut state, Pane::Resource, "a ticket, edited");
+    state.apply(Action::Undo);
+    assert_eq!(*state.draft.resource, "a ticket, edited");
 }

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use yew::prelude::*;
 
-use super::{Dispatch, host, session};
+use super::{Dispatch, host, session, ticket};
 use crate::completion::Query;
 use crate::hover::hover;
 use crate::marks::{Marks, marks};
@@ -165,7 +165,7 @@ fn placeholder(state: &State, pane: Pane) -> &str {
             "Paste a Lua health script.\nLeave this empty to see the check that Argo CD would run."
         }
         (Pane::Resource, _) => {
-            "Paste or drop YAML or JSON, with its status:\nkubectl get KIND NAME -o yaml"
+            "Paste or drop a whole ticket, or YAML or JSON with its status:\nkubectl get KIND NAME -o yaml"
         }
     }
 }
@@ -182,10 +182,22 @@ pub struct Listener {
 
 #[wasm_bindgen]
 impl Listener {
-    pub fn edited(&self, text: String) {
+    pub fn edited(&self, text: String, pasted: bool) {
         let text = Rc::new(text);
         self.shared.borrow_mut().unconfirmed.push(text.clone());
-        self.dispatch.emit(Action::Edit(self.pane, text));
+        self.dispatch.emit(match self.pane {
+            Pane::Resource if pasted => Action::Paste(text),
+            pane => Action::Edit(pane, text),
+        });
+    }
+
+    /// Resolves to whether the text went elsewhere, as it is no script.
+    pub fn relocate(&self, text: String) -> js_sys::Promise {
+        let dispatch = self.dispatch.clone();
+        future_to_promise(async move {
+            let action = ticket::relocation(&text).await;
+            Ok(action.map(|action| dispatch.emit(action)).is_some().into())
+        })
     }
 
     pub fn pointed(&self, line: u32) {

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::icon::icon;
 use super::verdict::prose;
+use super::widgets::{heading, span};
 use super::{Dispatch, on_click};
 use crate::marks;
 use crate::state::{Action, Focus, Pane, State};
@@ -21,7 +22,10 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Html {
     };
     html! {
         <section class="findings" aria-label="Findings" tabindex="0">
-            <div class="heading"><h2>{"Findings"}</h2><span class="aside">{count}</span></div>
+            // On the full page, the tab is the heading.
+            if state.tools.is_none() || findings.len() > MOST_FINDINGS {
+                {heading("Findings", span("aside", &count))}
+            }
             if findings.is_empty() {
                 <p class="empty">{"Nothing to point out."}</p>
             } else {

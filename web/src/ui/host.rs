@@ -47,6 +47,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn close(this: &Engine);
 
+    #[wasm_bindgen(js_name = copyText)]
+    pub async fn copy_text(text: &str) -> JsValue;
+    #[wasm_bindgen(catch)]
+    pub async fn save(engine: &Engine, files: JsValue) -> Result<JsValue, JsValue>;
+    pub async fn pause(milliseconds: u32);
+    #[wasm_bindgen(js_name = setModal)]
+    pub fn set_modal(dialog: &Element, open: bool);
+
     pub fn site() -> JsValue;
     pub async fn download(url: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = readFile)]

@@ -3,6 +3,7 @@
 //! Only `page` assumes that it has the tab to itself. A [`session::Session`] and the views under
 //! `workbench` work in any element, and in a shadow root.
 
+mod dialogs;
 mod download;
 mod editor;
 mod examples;
@@ -11,12 +12,17 @@ mod host;
 mod icon;
 mod inspector;
 mod list;
+mod notes;
 mod page;
 mod panes;
 mod path;
 mod resources;
 mod session;
+mod states;
+mod ticket;
+mod toolbox;
 mod verdict;
+mod widgets;
 mod workbench;
 
 use wasm_bindgen::prelude::*;

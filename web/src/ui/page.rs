@@ -1,15 +1,19 @@
 //! The full page: a toolbar over the workbench, and a draft that survives a reload.
 
+use std::rc::Rc;
+
 use healthtrace_report::ARGO_CD_VERSION;
 use yew::prelude::*;
 
 use super::examples::ExamplesMenu;
 use super::icon::icon;
 use super::session::Session;
+use super::toolbox::{Errand, Toolbox};
+use super::widgets::button;
 use super::workbench::workbench;
-use super::{host, panes};
+use super::{dialogs, host, panes};
 use crate::examples::EXAMPLES;
-use crate::state::{Action, Draft};
+use crate::state::{Action, Copied, Dialog, Draft, Tool, Tools};
 
 const SCRIPT_KEY: &str = "healthtrace.script";
 const RESOURCE_KEY: &str = "healthtrace.resource";
@@ -17,6 +21,8 @@ const OPEN_LIBS_KEY: &str = "healthtrace.openLibs";
 
 pub struct Page {
     session: Session,
+    toolbox: Toolbox,
+    dialog: NodeRef,
     /// Whether storage holds the draft. The user is told once when it stops doing so.
     kept: bool,
 }
@@ -28,15 +34,24 @@ impl Component for Page {
     fn create(context: &Context<Self>) -> Self {
         let draft = recall().unwrap_or_else(|| EXAMPLES[0].draft());
         let dispatch = context.link().callback(|action| action);
+        let mut session = Session::new(draft, dispatch);
+        Rc::make_mut(&mut session.state).tools = Some(Tools::default());
         Self {
-            session: Session::new(draft, dispatch),
+            toolbox: Toolbox::new(session.dispatch.clone()),
+            dialog: NodeRef::default(),
+            session,
             kept: true,
         }
     }
 
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
         let before = self.session.state.draft.clone();
+        let errand = Errand::of(&action);
         self.session.apply(action);
+        self.toolbox.follow(&self.session.state);
+        if let Some(errand) = errand {
+            self.toolbox.run(errand, &self.session.state);
+        }
         if self.session.state.draft != before {
             let kept = remember(&self.session.state.draft, &before);
             if std::mem::replace(&mut self.kept, kept) && !kept {
@@ -47,22 +62,34 @@ impl Component for Page {
         true
     }
 
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if let (Some(element), Some(tools)) = (self.dialog.cast(), &self.session.state.tools) {
+            host::set_modal(&element, tools.dialog.is_some());
+        }
+    }
+
     fn view(&self, _: &Context<Self>) -> Html {
         let Session {
             state, dispatch, ..
         } = &self.session;
+        let tools = state.tools.as_ref();
+        let copied = tools.is_some_and(|tools| tools.copied == Some(Copied::Report));
         html! {
             <div class="healthtrace page"
                 ondragover={panes::accept_files()} ondrop={panes::on_drop(None, dispatch)}>
                 <header class="toolbar">
                     <h1>{icon("logo")}{"healthtrace"}</h1>
                     <ExamplesMenu dispatch={dispatch.clone()} />
+                    {button("", "Paste a ticket", dispatch, || Tool::Open(Some(Dialog::Ticket)).into())}
                     <p class="tagline">
                         {format!("Why Argo CD {ARGO_CD_VERSION} gives a resource its health. \
                             Nothing you paste leaves this tab.")}
                     </p>
+                    {dialogs::outcome(if copied { "Copied." } else { "" })}
+                    {button("", "Copy report", dispatch, || Tool::CopyReport.into())}
                 </header>
                 <main>{workbench(state, dispatch)}</main>
+                {tools.map(|tools| dialogs::view(tools, &self.dialog, dispatch))}
             </div>
         }
     }

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use healthtrace_report::Origin;
+use healthtrace_report::{ExportForm, Origin};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::editor::Editor;
-use super::{Dispatch, examples, host, on_click};
-use crate::state::{Action, MAX_INPUT_BYTES, Pane, State, too_large};
+use super::widgets::{button, span};
+use super::{Dispatch, examples, host, on_click, states, ticket};
+use crate::state::{Action, Dialog, MAX_INPUT_BYTES, Pane, State, Tool, too_large};
 
 pub fn script(state: &Rc<State>, dispatch: &Dispatch) -> Html {
     let open = state.open_libs();
@@ -40,14 +41,45 @@ pub fn script(state: &Rc<State>, dispatch: &Dispatch) -> Html {
                     onclick={on_click(dispatch, move || Action::SetOpenLibs(!open))} />
                 {"useOpenLibs"}
             </label>
+            {opener("Export…", Dialog::Export(ExportForm::ArgocdCm), state, dispatch)}
         </>
     };
     pane(Pane::Script, controls, state, dispatch)
 }
 
 pub fn resource(state: &Rc<State>, dispatch: &Dispatch) -> Html {
-    let controls = examples::state_switch(&state.draft, dispatch).unwrap_or_default();
-    pane(Pane::Resource, controls, state, dispatch)
+    let controls = match state.row() {
+        Some(row) => [
+            span("aside", &format!("In the state: {}", row.label)),
+            button("", "Back to your text", dispatch, || {
+                Tool::ChooseRow(None).into()
+            }),
+        ],
+        None => [
+            examples::state_switch(&state.draft, dispatch).unwrap_or_default(),
+            opener(
+                "Minimise…",
+                Dialog::Reproduction { fields_read: false },
+                state,
+                dispatch,
+            ),
+        ],
+    };
+    pane(
+        Pane::Resource,
+        controls.into_iter().collect(),
+        state,
+        dispatch,
+    )
+}
+
+fn opener(label: &str, dialog: Dialog, state: &State, dispatch: &Dispatch) -> Html {
+    let open = move || Tool::Open(Some(dialog)).into();
+    let opener = state
+        .tools
+        .as_ref()
+        .map(|_| button("quiet opener", label, dispatch, open));
+    opener.unwrap_or_default()
 }
 
 fn pane(pane: Pane, controls: Html, state: &Rc<State>, dispatch: &Dispatch) -> Html {
@@ -76,6 +108,7 @@ fn pane(pane: Pane, controls: Html, state: &Rc<State>, dispatch: &Dispatch) -> H
                 </label>
             </div>
             <Editor {pane} label={title} state={state.clone()} dispatch={dispatch.clone()} />
+            {state.row().filter(|_| pane == Pane::Resource).map(states::preview)}
         </section>
     }
 }
@@ -111,7 +144,7 @@ fn open_files(pane: Option<Pane>, list: Option<FileList>, dispatch: &Dispatch) {
         .collect();
     let dispatch = dispatch.clone();
     spawn_local(async move {
-        let mut texts = Vec::new();
+        let (mut texts, is_alone) = (Vec::new(), files.len() == 1);
         for file in files {
             let name = file.name();
             if file.size() > MAX_INPUT_BYTES as f64 {
@@ -121,6 +154,10 @@ fn open_files(pane: Option<Pane>, list: Option<FileList>, dispatch: &Dispatch) {
                 .ok()
                 .and_then(|text| text.as_string())
             {
+                let is_doubtful = pane == Some(Pane::Script) && is_alone && !name.ends_with(".lua");
+                if is_doubtful && let Some(action) = ticket::relocation(&text).await {
+                    return dispatch.emit(action);
+                }
                 texts.push((name, text));
             } else {
                 dispatch.emit(Action::Notify(Some(format!(

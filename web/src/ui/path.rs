@@ -7,9 +7,10 @@ use yew::prelude::*;
 
 use super::icon::icon;
 use super::list::List;
+use super::widgets::{block, button, paragraph};
 use super::{Dispatch, aria, download, on_click};
 use crate::outline::{Row, Shape};
-use crate::state::{Action, Focus, Move, State};
+use crate::state::{Action, Focus, Move, State, Tool};
 use crate::{steps, wording};
 
 pub fn view(state: &Rc<State>, dispatch: &Dispatch) -> Html {
@@ -21,6 +22,13 @@ pub fn view(state: &Rc<State>, dispatch: &Dispatch) -> Html {
         _ if count > 0 => tree(state, dispatch),
         Some((Outcome::Unavailable, Some(check))) => {
             download::view(&check.key, &state.catalog, dispatch)
+        }
+        Some((Outcome::NoCheck, _)) if state.tools.is_some() => {
+            let said = "No script ran. healthtrace can write one from this resource's status.";
+            let offer = button("primary", "Write a starter rule", dispatch, || {
+                Tool::WriteStarter.into()
+            });
+            block("download", vec![paragraph("", said.into()), offer])
         }
         other => html! {
             <p class="empty">{match other {

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::icon::icon;
 use super::list::List;
-use super::{Dispatch, aria, on_click};
+use super::{Dispatch, aria, on_click, ticket};
 use crate::state::{Action, Move, State};
 use crate::wording;
 
@@ -38,6 +38,7 @@ pub fn view(state: &Rc<State>, dispatch: &Dispatch) -> Html {
             </div>
             <List name="resource" role="listbox" label="Verdicts, worst first"
                 {count} {active} reveal={active} {row} {onmove} />
+            {ticket::application(state)}
         </section>
     }
 }

@@ -1,6 +1,6 @@
 //! The status, the message and the reason.
 
-use healthtrace_report::{Outcome, Resource, Severity};
+use healthtrace_report::{Outcome, Resource, Severity, SyncStep};
 use yew::prelude::*;
 
 use super::icon::icon;
@@ -92,6 +92,7 @@ fn subject(state: &State, resource: &Resource, dispatch: &Dispatch) -> Html {
         <>
             <p class="name">{&resource.kind}{" "}<strong>{wording::name(resource)}</strong></p>
             <p>{check.map(|check| wording::provenance(check, &state.catalog))}{" "}{fetched}</p>
+            <p class="effect">{resource.sync.as_ref().map(SyncStep::sentence)}</p>
         </>
     }
 }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::icon::icon;
-use super::{Dispatch, aria, findings, inspector, on_click, panes, path, resources, verdict};
+use super::verdict::prose;
+use super::widgets::button;
+use super::{Dispatch, aria, notes, panes, path, resources, verdict};
 use crate::state::{Action, State};
 use crate::wording::script_warning;
 
@@ -14,6 +16,7 @@ pub fn workbench(state: &Rc<State>, dispatch: &Dispatch) -> Html {
         <div class="workbench">
             {state.notice.as_ref().map(|text| notice(text, "Dismiss", || Action::Notify(None), dispatch))}
             {script_warning(state).map(|text| notice(&text, "Clear the script", || Action::ClearScript, dispatch))}
+            {state.undoable().map(|(said, _)| done(said, dispatch))}
             <div class="editors">
                 {panes::script(state, dispatch)}
                 {panes::resource(state, dispatch)}
@@ -22,21 +25,28 @@ pub fn workbench(state: &Rc<State>, dispatch: &Dispatch) -> Html {
                 {resources::view(state, dispatch)}
                 {verdict::view(state, dispatch)}
                 {path::view(state, dispatch)}
-                <div class="notes">
-                    {inspector::view(state, dispatch)}
-                    {findings::view(state, dispatch)}
-                </div>
+                {notes::view(state, dispatch)}
             </div>
         </div>
     }
 }
 
-fn notice(text: &str, button: &'static str, action: fn() -> Action, dispatch: &Dispatch) -> Html {
+fn notice(text: &str, label: &str, action: fn() -> Action, dispatch: &Dispatch) -> Html {
     html! {
         <div class="notice warning" role="alert">
             {icon("warning")}
             <p>{text}</p>
-            <button onclick={on_click(dispatch, action)}>{button}</button>
+            {button("", label, dispatch, action)}
+        </div>
+    }
+}
+
+fn done(said: &str, dispatch: &Dispatch) -> Html {
+    html! {
+        <div class="notice info done" aria-live="polite">
+            {icon("info")}
+            <p>{prose(said)}</p>
+            {button("", "Undo", dispatch, || Action::Undo)}
         </div>
     }
 }
