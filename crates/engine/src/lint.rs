@@ -79,7 +79,7 @@ fn about_script(entry: &Override, written: &Written) -> Vec<Finding> {
     if crate::builtin::find(kind.group, kind.kind).is_none() {
         findings.extend(unguarded_status::lint(tree));
     }
-    findings.sort_by_key(|finding| finding.locations.first().map(|at| at.span.start));
+    findings.sort_by_cached_key(|found| found.locations.first().map_or(0, |at| at.span.start + 1));
     findings
 }
 

@@ -23,7 +23,7 @@ pub fn of(paste: &Paste, text: Text) -> Vec<Part> {
     if repairs.is_empty() && paste.parts.iter().all(is_clean) {
         return Vec::new();
     }
-    repairs.sort();
+    repairs.sort_by_cached_key(|&line| line);
     let lines = input::LineIndex::new(text.content());
     let part = |part: &input::Part| {
         let content = text

@@ -38,7 +38,7 @@ pub fn among<'a>(entries: &[&'a Override]) -> Vec<(&'a Written, bool)> {
         }
     }
     let mut rivals = distinct.split_off(distinct.len().min(1));
-    rivals.sort_by_key(|(written, _)| written.location.span.start);
+    rivals.sort_by_cached_key(|(written, _)| written.location.span.start);
     rivals
 }
 

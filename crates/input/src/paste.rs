@@ -93,7 +93,7 @@ impl<'a> Findings<'a> {
                 self.script(snippet);
             }
         }
-        self.paste.notes.sort_by_key(|note| note.line);
+        self.paste.notes.sort_by_cached_key(|note| note.line);
         self.paste
     }
 

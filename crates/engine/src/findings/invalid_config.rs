@@ -26,6 +26,7 @@ data:
 };
 
 /// The finding for anything that makes Argo CD refuse its settings.
+#[inline(always)] // For the same reason as `Rule::finding`.
 pub(super) fn rejection(rule: &Rule, cause: String, location: Location) -> Finding {
     rule.finding(format!("Argo CD rejects the whole configuration: {cause}"))
         .at(location)

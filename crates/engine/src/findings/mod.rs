@@ -145,15 +145,23 @@ impl Example {
 
 impl Rule {
     /// Starts a finding. The pipeline fills in `resource` for those raised about one.
+    ///
+    /// Inlined so that no pointer to the rule is left, which would take its explanation and
+    /// example into the browser.
+    #[inline(always)]
     pub(crate) fn finding(&self, message: impl Into<String>) -> Finding {
-        Finding {
-            code: self.code.to_owned(),
-            severity: self.severity,
-            message: message.into(),
-            hint: None,
-            resource: None,
-            locations: Vec::new(),
-        }
+        finding(self.code, self.severity, message.into())
+    }
+}
+
+fn finding(code: &str, severity: Severity, message: String) -> Finding {
+    Finding {
+        code: code.to_owned(),
+        severity,
+        message,
+        hint: None,
+        resource: None,
+        locations: Vec::new(),
     }
 }
 
@@ -201,30 +209,29 @@ fn listed(names: &mut dyn Iterator<Item = String>) -> String {
 
 /// The paste reader detects and words these itself.
 pub(crate) fn from_note(note: Note, text: Text) -> Finding {
-    let rule = match note.kind {
-        NoteKind::Binary => &binary_input::RULE,
-        NoteKind::CutShort => &cut_short::RULE,
-        NoteKind::Describe => &describe_output::RULE,
-        NoteKind::Elided => &elided_input::RULE,
-        NoteKind::Limit => &too_large::RULE,
-        NoteKind::LostIndentation => &lost_indentation::RULE,
-        NoteKind::LuaCharacter => &lua_character::RULE,
-        NoteKind::Misplaced => &misplaced_setting::RULE,
-        NoteKind::NotAResource => &not_a_resource::RULE,
-        NoteKind::Repaired => &repaired_input::RULE,
-        NoteKind::Syntax => &yaml_syntax::RULE,
-        NoteKind::Templated => &templated_input::RULE,
+    let code = match note.kind {
+        NoteKind::Binary => binary_input::RULE.code,
+        NoteKind::CutShort => cut_short::RULE.code,
+        NoteKind::Describe => describe_output::RULE.code,
+        NoteKind::Elided => elided_input::RULE.code,
+        NoteKind::Limit => too_large::RULE.code,
+        NoteKind::LostIndentation => lost_indentation::RULE.code,
+        NoteKind::LuaCharacter => lua_character::RULE.code,
+        NoteKind::Misplaced => misplaced_setting::RULE.code,
+        NoteKind::NotAResource => not_a_resource::RULE.code,
+        NoteKind::Repaired => repaired_input::RULE.code,
+        NoteKind::Syntax => yaml_syntax::RULE.code,
+        NoteKind::Templated => templated_input::RULE.code,
     };
-    let mut finding = rule.finding(note.message).severity(note.kind.severity());
+    let mut finding = finding(code, note.kind.severity(), note.message);
     finding.hint = note.hint;
     finding.at(text.at(note.span, note.line))
 }
 
 pub(crate) fn from_yaml_error(error: yaml::Error, text: Text) -> Finding {
-    let rule = match error.kind.is_limit() {
-        true => &too_large::RULE,
-        false => &yaml_syntax::RULE,
+    let finding = match error.kind.is_limit() {
+        true => too_large::RULE.finding(error.message),
+        false => yaml_syntax::RULE.finding(error.message),
     };
-    rule.finding(error.message)
-        .at(text.at(error.span, error.line))
+    finding.at(text.at(error.span, error.line))
 }
