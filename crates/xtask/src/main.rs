@@ -9,6 +9,7 @@ mod node;
 mod record;
 mod serve;
 mod shell;
+mod shrink;
 mod test;
 mod wasm;
 

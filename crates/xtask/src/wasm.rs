@@ -6,7 +6,7 @@ use std::thread;
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{node, shell};
+use crate::{node, shell, shrink};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const PACKAGES: [&str; 4] = [
@@ -41,6 +41,12 @@ pub fn build(mode: Mode) -> Result<Modules> {
     cargo
         .args(["build", "--target", TARGET, "--profile", profile])
         .args(PACKAGES);
+    if mode == Mode::Optimised {
+        cargo.env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            shrink::compiler_flags()?.join("\x1f"),
+        );
+    }
     shell::run(cargo.arg("--target-dir").arg(&target_folder))?;
 
     let built = target_folder.join(TARGET).join(folder);
@@ -83,27 +89,20 @@ pub fn add_target() -> Result<()> {
 fn bind(name: &str, input: &Path, level: Option<&str>) -> Result<PathBuf> {
     let folder = shell::scratch().join("bindings");
     let module = folder.join(format!("{name}_bg.wasm"));
-    shell::when_changed(
-        &folder.join(format!("{name}.stamp")),
-        &shell::read(input)?,
-        || {
-            let mut bindgen = Bindgen::new();
-            bindgen
-                .input_path(input)
-                .out_name(name)
-                .web(true)?
-                .typescript(true)
-                .generate(&folder)?;
-            let Some(level) = level else {
-                return Ok(());
-            };
-            eprintln!("  Optimising {name}");
-            let mut optimiser = node::tool("wasm-opt")?;
-            optimiser.args([level, "--strip-debug", "--strip-producers"]);
-            // Inlining large functions saves a few bytes, and costs more than that once gzipped.
-            optimiser.args(["--one-caller-inline-max-function-size", "20"]);
-            shell::run(optimiser.arg(&module).arg("-o").arg(&module))
-        },
-    )?;
+    let generate = |input: &Path| {
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(input).out_name(name).web(true)?;
+        bindgen.typescript(true).generate(&folder)
+    };
+    let linked = shell::read(input)?;
+    shell::when_changed(&folder.join(format!("{name}.stamp")), &linked, || {
+        let Some(level) = level else {
+            return generate(input);
+        };
+        eprintln!("  Optimising {name}");
+        shell::write(&module, shrink::strip_panics(&linked)?)?;
+        generate(&module)?;
+        shrink::optimise(&module, level)
+    })?;
     Ok(module)
 }

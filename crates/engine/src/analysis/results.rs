@@ -113,7 +113,9 @@ pub fn status_literals(script: &ast::Script) -> Vec<&Expr> {
     results
         .literals
         .retain(|literal| !unseen.contains(&literal.span));
-    results.literals.sort_by_cached_key(|literal| literal.span.start);
+    results
+        .literals
+        .sort_by_cached_key(|literal| literal.span.start);
     results.literals.dedup_by_key(|literal| literal.span.start);
     results.literals
 }
