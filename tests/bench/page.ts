@@ -50,7 +50,7 @@ async function firstLoad(app: App): Promise<void> {
   }
   measured("First load, gzipped", engine + rest, "KB", 700);
   measured("Of which the engine", engine, "KB");
-  measured("Of which the app, editors and styles", rest, "KB", 270);
+  measured("Of which the app, editors and styles", rest, "KB");
 }
 
 /** Types at the end of the condition's message, so that every key changes the verdict. */

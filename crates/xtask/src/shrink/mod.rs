@@ -8,12 +8,16 @@ mod tests;
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
 pub use panics::strip_panics;
 
 use crate::{node, shell};
+
+/// The oldest wasm-opt that is known to read what Rust writes.
+const OLDEST_OPTIMISER: u32 = 121;
 
 /// rustc's flags: relocations for [`strip_panics`], and the same paths on every machine.
 pub fn compiler_flags() -> Result<Vec<String>> {
@@ -30,10 +34,18 @@ pub fn compiler_flags() -> Result<Vec<String>> {
 
 /// Rewrites a module that wasm-bindgen has finished with. `level` is wasm-opt's.
 pub fn optimise(module: &Path, level: &str) -> Result<()> {
-    let mut optimiser = node::tool("wasm-opt")?;
+    let mut optimiser = native_optimiser().map_or_else(|| node::tool("wasm-opt"), Ok)?;
     optimiser.args([level, "--strip-debug", "--strip-producers"]);
     // Inlining large functions saves a few bytes, and costs more than that once gzipped.
     optimiser.args(["--one-caller-inline-max-function-size", "20"]);
     shell::run(optimiser.arg(module).arg("-o").arg(module))?;
     shell::write(module, order::by_likeness(&shell::read(module)?)?)
+}
+
+/// A wasm-opt on PATH, which is quicker than npm's: that one is itself WebAssembly.
+fn native_optimiser() -> Option<Command> {
+    let program = which::which("wasm-opt").ok()?;
+    let version = shell::output(shell::command(&program).arg("--version")).ok()?;
+    let number: u32 = version.split_whitespace().nth(2)?.parse().ok()?;
+    (number >= OLDEST_OPTIMISER).then(|| shell::command(program))
 }
