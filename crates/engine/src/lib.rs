@@ -29,6 +29,7 @@ mod plan;
 mod repeats;
 mod rivals;
 pub mod run;
+pub mod share;
 mod similar;
 mod starter;
 mod states;

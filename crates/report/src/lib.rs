@@ -13,6 +13,7 @@ mod path;
 mod report;
 mod reproduction;
 mod request;
+pub mod share;
 mod starter;
 mod states;
 mod status;
