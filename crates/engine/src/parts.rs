@@ -14,12 +14,7 @@ pub fn of(paste: &Paste, text: Text) -> Vec<Part> {
         )
     });
     let mut repairs: Vec<u32> = repairs.map(|note| note.line).collect();
-    let is_clean = |part: &input::Part| {
-        matches!(
-            part.kind,
-            input::PartKind::Resource | input::PartKind::Config
-        )
-    };
+    let is_clean = |part: &input::Part| matches!(part.kind, PartKind::Resource | PartKind::Config);
     if repairs.is_empty() && paste.parts.iter().all(is_clean) {
         return Vec::new();
     }
@@ -34,7 +29,7 @@ pub fn of(paste: &Paste, text: Text) -> Vec<Part> {
         let last_line = lines.line(end as u32).max(part.line);
         let next_repair = repairs.get(repairs.partition_point(|&line| line < part.line));
         Part {
-            kind: kind(part.kind),
+            kind: part.kind,
             treatment: match next_repair {
                 _ if !part.kind.is_used() => Treatment::Ignored,
                 Some(&line) if line <= last_line => Treatment::Repaired,
@@ -45,16 +40,4 @@ pub fn of(paste: &Paste, text: Text) -> Vec<Part> {
         }
     };
     paste.parts.iter().map(part).collect()
-}
-
-fn kind(kind: input::PartKind) -> PartKind {
-    match kind {
-        input::PartKind::Resource => PartKind::Resource,
-        input::PartKind::Script => PartKind::Script,
-        input::PartKind::Config => PartKind::Config,
-        input::PartKind::Output => PartKind::Output,
-        input::PartKind::Unusable => PartKind::Unusable,
-        input::PartKind::Fragment => PartKind::Fragment,
-        input::PartKind::Text => PartKind::Text,
-    }
 }

@@ -38,6 +38,13 @@ pub enum Treatment {
 }
 
 impl PartKind {
+    pub fn is_used(self) -> bool {
+        matches!(
+            self,
+            Self::Resource | Self::Script | Self::Config | Self::Output
+        )
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Resource => "resource",

@@ -1,5 +1,6 @@
 //! What a paste turned out to hold.
 
+pub use healthtrace_report::PartKind;
 use healthtrace_report::{Severity, Span};
 
 use crate::{Entry, Node};
@@ -152,28 +153,4 @@ pub struct Part {
     pub kind: PartKind,
     pub span: Span,
     pub line: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PartKind {
-    /// A manifest, or a List of them.
-    Resource,
-    Script,
-    Config,
-    Output,
-    /// Meant as a manifest or configuration, but unreadable. A note says why.
-    Unusable,
-    /// YAML or JSON that is neither a resource nor configuration.
-    Fragment,
-    /// Prose, prompts, logs and anything else.
-    Text,
-}
-
-impl PartKind {
-    pub fn is_used(self) -> bool {
-        matches!(
-            self,
-            Self::Resource | Self::Script | Self::Config | Self::Output
-        )
-    }
 }
