@@ -37,7 +37,7 @@ fn list(value: &Value) -> &[Value] {
 
 #[test]
 fn recorded_tickets_give_their_verdicts_and_codes() {
-    let cases = cases("triage.jsonl");
+    let cases = [cases("triage.jsonl"), cases("triage-more.jsonl")].concat();
     assert!(!cases.is_empty());
     for case in cases {
         let (id, expect) = (&case["id"], &case["expect"]);
@@ -82,8 +82,7 @@ const RESOURCES: [&str; 4] = [
 const PROSE: [&str; 7] = [
     "Hi all, this has been stuck since Monday.",
     "Here is what we have:",
-    // A heading alone is a YAML comment, across which an indented block continues a manifest.
-    "## Steps to reproduce\n\nApply this and wait.",
+    "## Steps to reproduce",
     "If it helps, the status was fine until the upgrade",
     "$ kubectl -n shop get widgets -o yaml",
     "Note: we run two replicas (see https://example.com/runbook).",

@@ -90,6 +90,17 @@ fn queue_with(from: &str, to: &str) -> String {
 }
 
 #[test]
+fn a_comment_or_a_blank_line_does_not_split_a_nested_reference_from_its_manifest() {
+    for between in ["\n", "\n# The owner\n"] {
+        let paste = healthtrace_input::read(&format!(
+            "apiVersion: v1\nkind: Widget\nstatus:\n  owner:\n    name: a\n{between}    apiVersion: v1\n    kind: Pod\n  phase: Up\n"
+        ));
+        assert_eq!(paste.resources.len(), 1);
+        assert!(paste.resources[0].at(&["status", "phase"]).is_some());
+    }
+}
+
+#[test]
 fn prose_that_is_valid_yaml_stays_out_of_manifests() {
     check(&[
         (

@@ -96,7 +96,8 @@ impl<'a> Scanner<'a, '_> {
     /// Whether the key on line `index` reads as YAML, and not as a label or a sentence.
     pub fn starts_section(&self, index: usize) -> bool {
         let line = self.lines.get(index);
-        let Some(key) = line.key() else {
+        let is_label = |key: &str| keys::is_file_name(key) && line.body.ends_with(':');
+        let Some(key) = line.key().filter(|key| !is_label(key)) else {
             return false;
         };
         let is_capitalised = line
@@ -197,6 +198,9 @@ impl<'a> Walker<'_, 'a, '_> {
             self.layout.give_up_on_open();
         }
         if line.is_comment() {
+            if self.is_heading_over_code(index, &line) {
+                return false;
+            }
             if layout::has_odd_indent(&line) {
                 self.run.marks.push((index, Mark::OddSpace));
             }
@@ -257,6 +261,30 @@ impl<'a> Walker<'_, 'a, '_> {
             _ => self.gap && cannot_nest,
         };
         is_apart && self.scanner.starts_document(index)
+    }
+
+    /// Whether a comment is a Markdown heading over an indented block, which YAML would join to
+    /// whatever stands above it.
+    fn is_heading_over_code(&self, index: usize, line: &Line<'a>) -> bool {
+        if !self.gap || line.indent > self.run.indent || self.layout.value == LastValue::Missing {
+            return false;
+        }
+        let below = self.scanner.lines.after(index);
+        let code = self.line(below);
+        let is_next_setting = self.has_settings
+            && self.key_columns & bit(code.indent) != 0
+            && (code.key().is_some_and(keys::is_setting) || self.scanner.is_block_entry(below));
+        let starts_anew = || {
+            self.scanner.starts_document(below)
+                || code.body.starts_with('{')
+                || lua::starts_statement(code.body)
+        };
+        below > index + 1
+            && code.indent >= line.indent + line::CODE_INDENT
+            && code.item().is_none()
+            && !layout::is_template_line(&code)
+            && !is_next_setting
+            && starts_anew()
     }
 
     /// After a blank line, indented prose and bullets are likelier than YAML in a new column.

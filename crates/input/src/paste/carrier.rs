@@ -42,6 +42,18 @@ impl Findings<'_> {
                 }
                 false
             }
+            kind if api_version == "v1"
+                && kind != "Secret"
+                && text_at(manifest, &["metadata", "name"]) == "argocd-cm" =>
+            {
+                self.note(
+                    NoteKind::Misplaced,
+                    "This argocd-cm has a `kind` other than `ConfigMap`. It was used as if it had that.",
+                    "Write `kind: ConfigMap`.",
+                    (manifest.span, manifest.line),
+                );
+                self.config_map(manifest)
+            }
             _ => false,
         }
     }

@@ -83,13 +83,25 @@ fn has_marks_of_a_ticket(source: Source<'_>, range: Range<usize>) -> bool {
     }
     let (mut versions, mut kinds, mut is_nested, mut has_snip, mut top) =
         (0, 0, false, false, None);
+    let (mut heading, mut gap) = (false, false);
     for line in line_ranges(text).map(|range| &text[range]) {
         let body = line.trim_start_matches(' ');
         if yaml::is_blank_or_comment(body) || body.starts_with("---") {
+            heading |= gap && line.starts_with('#');
+            gap = body.is_empty();
             continue;
         }
         let indent = line.len() - body.len();
-        if indent == *top.get_or_insert(indent) {
+        let top = *top.get_or_insert(indent);
+        let is_under_heading = heading && gap;
+        (heading, gap) = (false, false);
+        if is_under_heading
+            && indent >= top + line::CODE_INDENT
+            && line::pair(body).is_some_and(|(key, _)| keys::may_open_document(key))
+        {
+            return true;
+        }
+        if indent == top {
             versions += usize::from(body.starts_with("apiVersion:"));
             kinds += usize::from(body.starts_with("kind:"));
         } else {

@@ -38,6 +38,11 @@ pub(super) fn is_type(key: &str) -> bool {
     matches!(key, "apiVersion" | "kind")
 }
 
+/// Whether a manifest or a piece of configuration often starts with `key`.
+pub(super) fn may_open_document(key: &str) -> bool {
+    is_type(key) || is_setting(key) || matches!(key, "configs" | "data" | "resourceHealthChecks")
+}
+
 /// A bit of its own for each key that nearly every manifest has, and 0 for any other.
 pub(super) fn core_bit(key: &str) -> u8 {
     match key {
@@ -120,6 +125,14 @@ pub(super) fn is_field_name(key: &str) -> bool {
         && key
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
+}
+
+/// Whether `key` is the name of a file, as people write it above the file's content.
+pub(super) fn is_file_name(key: &str) -> bool {
+    matches!(
+        key.rsplit_once('.'),
+        Some((_, "lua" | "yaml" | "yml" | "json"))
+    )
 }
 
 fn starts_with_any_case(text: &str, prefix: &str) -> bool {

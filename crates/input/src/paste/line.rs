@@ -10,6 +10,8 @@ use crate::yaml;
 
 /// How much of a line is looked at to classify it.
 const HEAD: usize = 256;
+/// How far Markdown indents a block of code.
+pub(super) const CODE_INDENT: usize = 4;
 
 pub(super) struct Lines<'a> {
     pub source: Source<'a>,

@@ -1,7 +1,7 @@
 //! Tells what a parsed document is: resources, configuration or a fragment.
 
 use super::{Carrier, Findings, NoteKind, PartKind};
-use crate::{Entry, Node, Value};
+use crate::{Entry, Node, Origin, Value};
 
 impl Findings<'_> {
     /// Takes what `root` holds, and says what it was.
@@ -30,11 +30,21 @@ impl Findings<'_> {
         }
         if is_manifest(root) {
             self.manifest(root)
+        } else if let Some(inner) = self.manifest_in_reply(root) {
+            self.manifest(&inner)
         } else if self.search(root, Carrier::Fragment, 0) {
             PartKind::Config
         } else {
             PartKind::Fragment
         }
+    }
+
+    /// Argo CD's API gives a resource as a string under `manifest`.
+    fn manifest_in_reply(&mut self, reply: &Node) -> Option<Node> {
+        let node = reply.get("manifest")?;
+        let origin = Origin::of(self.text, node);
+        let inner = self.reader.documents(node.as_str()?, &origin).pop()?;
+        inner.ok().filter(is_manifest)
     }
 
     /// Like `document`, for one whose keys show that it is a manifest even if it lacks a type.

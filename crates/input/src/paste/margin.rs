@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::excerpt::{Excerpt, is_blank};
-use super::line::Line;
+use super::line::{Line, head};
 use super::scan::Scanner;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ impl Margin {
             '>' => Self::Quote,
             '│' | '┃' => Self::Frame,
             '+' if !line.body.starts_with("+++") => Self::Additions,
-            '0'..='9' if timestamp_length(line.body).is_some() => Self::Timestamps,
+            _ if timestamp_length(head(line.body)).is_some() => Self::Timestamps,
             '0'..='9' => Self::Numbers,
             _ => return None,
         })
@@ -75,13 +75,17 @@ impl Margin {
     }
 }
 
-/// The length of a timestamp such as `2026-03-10T08:20:41.1234567Z` at the start of `text`.
+/// The length of a timestamp such as `2026-03-10T08:20:41.1234567Z` or `[08:20:41]` at the start
+/// of `text`, with the columns for job and step that `gh run view --log` puts before it.
 fn timestamp_length(text: &str) -> Option<usize> {
-    let length = text
-        .bytes()
-        .take_while(|byte| byte.is_ascii_digit() || b"-T:.Z+".contains(byte))
-        .count();
-    (length >= 19 && text.as_bytes()[10] == b'T').then_some(length)
+    let length = |rest: &str| {
+        let stamp = rest.strip_prefix('[').unwrap_or(rest);
+        let after = stamp.trim_start_matches(|c: char| c.is_ascii_digit() || "-T:.Z+".contains(c));
+        let is_time = stamp.starts_with(|first: char| first.is_ascii_digit())
+            && stamp[..stamp.len() - after.len()].matches(':').count() >= 2;
+        is_time.then(|| text.len() - after.strip_prefix(']').unwrap_or(after).len())
+    };
+    length(text).or_else(|| length(text.splitn(3, '\t').nth(2)?))
 }
 
 impl Scanner<'_, '_> {

@@ -63,6 +63,9 @@ pub(super) fn fence(line: &str) -> Option<(&'static str, &str, &str)> {
             ("```", "", rest)
         });
     }
+    if let Some(rest) = line.strip_prefix("[code]") {
+        return Some(("[/code]", "", rest));
+    }
     let (closer, at) = ["{code}", "{noformat}"]
         .into_iter()
         .find_map(|closer| Some((closer, find(line, &closer[..closer.len() - 1])?)))?;

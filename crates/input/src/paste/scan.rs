@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::excerpt::{Excerpt, Source};
 use super::line::{self, Line, Lines};
-use super::{Findings, NoteKind, PartKind, keys, markup};
+use super::{Findings, NoteKind, PartKind, keys, lua, markup};
 
 /// Wrappers nest, as a quoted diff does, and each level reads its lines again.
 const MAX_WRAPPING: usize = 6;
@@ -31,7 +31,6 @@ pub(super) struct Tried {
     pub flow: usize,
     pub lua: usize,
     pub fields: usize,
-
     pub html: usize,
     pub heredoc: usize,
 }
@@ -145,7 +144,7 @@ impl<'a> Scanner<'a, '_> {
             && line
                 .body
                 .bytes()
-                .any(|byte| matches!(byte, b'`' | b'~' | b'{' | b'<' | b':'));
+                .any(|byte| matches!(byte, b'`' | b'~' | b'{' | b'[' | b'<' | b':'));
         let find_code = || {
             self.open_fence(index, &line)
                 .or_else(|| self.code_in_prose(index, &line))
@@ -184,7 +183,7 @@ impl<'a> Scanner<'a, '_> {
         (!rest.is_empty()).then_some(rest)
     }
 
-    /// Finds JSON or a manifest's first line after words, as in `kubectl patch -p '{"data": …}'`.
+    /// Finds JSON, Lua or a manifest's first line after words, as in `kubectl patch -p '{"data": …}'`.
     fn code_in_prose(&mut self, index: usize, line: &Line<'a>) -> Option<&'a str> {
         let body = line.body;
         let is_of_interest =
@@ -214,9 +213,12 @@ impl<'a> Scanner<'a, '_> {
             (fits && !value.contains(' ') && !line.is_comment()).then_some(at)
         };
         let lua = || {
-            body.strip_prefix('`')
-                .filter(|rest| !rest.contains('`'))
-                .map(|_| 1)
+            let is_script = |code: &&str| {
+                code.contains("return") && code.contains("obj.") && lua::starts_statement(code)
+            };
+            let unclosed = body.strip_prefix('`').filter(|rest| !rest.contains('`'));
+            let code = unclosed.or_else(|| body.split('`').skip(1).step_by(2).find(is_script))?;
+            Some(line.offset_of(code) - line.at)
         };
         let at = json.or_else(yaml).or_else(lua)?;
         if body[..at].ends_with('`') {
@@ -229,7 +231,7 @@ impl<'a> Scanner<'a, '_> {
     pub fn cut_closer(&mut self, last: usize) -> Option<Range<usize>> {
         let closer = self
             .closer
-            .filter(|closer| closer.starts_with(['`', '{']))?;
+            .filter(|closer| closer.starts_with(['`', '{', '[']))?;
         let line = self.lines.get(last);
         let at = line.at + line.body.find(closer)?;
         if at == line.at || self.lines.get(self.lines.after(last)).body == closer {

@@ -6,7 +6,7 @@ use super::carrier::entry;
 use super::excerpt::{Excerpt, Source, is_invisible, is_odd_space};
 use super::lua::{self, Lexer, Token};
 use super::scan::Scanner;
-use super::{Carrier, Findings, NoteKind, PartKind, Script, keys, markup, unusable};
+use super::{Carrier, Findings, NoteKind, PartKind, Script, keys, markup, terraform, unusable};
 use crate::lines::line_ranges;
 use crate::{Node, Note, Origin, Value};
 
@@ -99,9 +99,12 @@ impl Findings<'_> {
 impl Scanner<'_, '_> {
     pub fn lua(&mut self, start: usize) -> Option<usize> {
         let is_fenced = self.lua_fence_at == Some(start) && !self.lines.get(start).is_fence();
-        if start < self.tried.lua
-            || !(is_fenced || lua::starts_statement(self.lines.get(start).body))
-        {
+        let first = self.lines.get(start).body;
+        let first = match self.closer {
+            Some("`") => first.split('`').next().unwrap_or(first),
+            _ => first,
+        };
+        if start < self.tried.lua || !(is_fenced || lua::starts_statement(first)) {
             return None;
         }
         let lines = start..self.script_end(start, is_fenced);
@@ -120,12 +123,22 @@ impl Scanner<'_, '_> {
         {
             return None;
         }
+        let is_in_sentence = self.closer == Some("`") && lines.len() == 1;
         let rest = self.cut_closer(lines.end - 1);
+        let last = self.lines.get(lines.end - 1);
+        if last.body.ends_with('%') && last.body.starts_with("return") {
+            self.lines
+                .narrow(lines.end - 1, last.start..last.body_end() - 1);
+            self.repaired(
+                "The `%` with which zsh ends output was removed.",
+                lines.end - 1,
+            );
+        }
         let node = self.script_node(lines.clone());
         let place = (node.span, node.line);
         let kind = match key {
             Some(key) => self.keyed_script(key, &node, Carrier::Fragment),
-            None if is_snippet(text) => {
+            None if is_in_sentence || is_snippet(text) => {
                 self.findings.snippets.push(Script { node });
                 PartKind::Fragment
             }
@@ -146,8 +159,9 @@ impl Scanner<'_, '_> {
         while index < self.lines.len() {
             let line = self.lines.get(index);
             let in_long_bracket = lexer.is_in_long_bracket();
-            let is_terraform =
-                line.body.starts_with('"') && keys::mentions_settings(super::line::head(line.body));
+            // Terraform's other attributes read as Lua assignments.
+            let is_terraform = terraform::assignment(line.body).is_some()
+                && keys::mentions_settings(super::line::head(line.body));
             if self.ends_code(&line)
                 || (!in_long_bracket && (is_terraform || self.starts_document(index)))
             {
@@ -155,7 +169,7 @@ impl Scanner<'_, '_> {
             }
             let before_closer = self
                 .closer
-                .filter(|closer| closer.starts_with(['`', '{']))
+                .filter(|closer| closer.starts_with(['`', '{', '[']))
                 .and_then(|closer| line.body.split_once(closer));
             let before_closer = before_closer.filter(|(code, _)| {
                 !is_fenced && !code.contains("--") && code.matches('"').count() % 2 == 0

@@ -90,7 +90,7 @@ impl Scanner<'_, '_> {
 }
 
 /// Splits `name = value`, `"name" = value` and `"name": value`.
-fn assignment(text: &str) -> Option<(&str, char, &str)> {
+pub(super) fn assignment(text: &str) -> Option<(&str, char, &str)> {
     let (name, rest) = match text.strip_prefix('"') {
         Some(quoted) => quoted.split_at(head(quoted).find('"')?),
         None => ["name", "value"]
