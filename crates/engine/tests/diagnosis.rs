@@ -93,6 +93,38 @@ fn a_condition_that_was_read_is_the_scripts_business() {
 }
 
 #[test]
+fn a_nested_condition_is_named_with_its_owner() {
+    let input = widget(
+        "status:\n  services:\n  - name: dns\n    conditions:\n    - {type: Deployed, status: 'False'}",
+    );
+    let report = run(HEALTHY, &input);
+    let message = &one(&report, "unread-failing-condition").message;
+    assert!(message.contains("Deployed of \"dns\""), "{message}");
+}
+
+#[test]
+fn a_return_folded_into_a_comment_is_named() {
+    let input = format!(
+        "resource.customizations.health.example.com_Widget: >\n  -- always\n  {HEALTHY}\n---\n{}",
+        widget("")
+    );
+    assert_hint(&run("", &input), "no-return", "inside a `--` comment");
+}
+
+#[test]
+fn the_loop_offered_for_a_busy_controller_makes_it_progressing() {
+    let degraded = "return { status = 'Degraded' }";
+    let input = with_conditions(&[("Ready", "False"), ("Issuing", "True")]);
+    let report = run(degraded, &input);
+    let hint = one(&report, "degraded-in-progress").hint.as_ref().unwrap();
+    let mended = format!("{}\n{degraded}", hint.split('`').nth(1).unwrap());
+    assert_eq!(
+        run(&mended, &input).resources[0].status,
+        Some(Status::Progressing)
+    );
+}
+
+#[test]
 fn order_matters_even_when_reversing_changes_nothing() {
     let first =
         "return { status = obj.status.conditions[1].status == 'True' and 'Healthy' or 'Degraded' }";

@@ -13,6 +13,8 @@ const TOP_LEVEL: &str = "status.conditions";
 
 pub struct Condition<'a> {
     pub node: &'a Node,
+    /// The `name` beside its list, or empty.
+    pub owner: &'a str,
     list: Rc<str>,
     index: usize,
 }
@@ -48,9 +50,11 @@ fn collect<'a>(node: &'a Node, path: &mut String, found: &mut Vec<Condition<'a>>
         }
         if &*entry.key == "conditions" {
             let list: Rc<str> = path.as_str().into();
+            let owner = node.get("name").and_then(Node::as_str).unwrap_or_default();
             let items = entry.node.items().iter().enumerate();
             found.extend(items.map(|(index, node)| Condition {
                 node,
+                owner,
                 list: list.clone(),
                 index,
             }));

@@ -46,14 +46,21 @@ pub(crate) fn detect(case: &Case) -> Option<Finding> {
         Some(_) => format!("Ready is False while {name} is True"),
         None => format!("{name} is True"),
     };
+    let advice = match busy.is_top_level() {
+        true => format!(
+            "Before the code that returns Degraded, add `for _, c in ipairs(obj.status.conditions) do if c.type == \"{name}\" and c.status == \"True\" then return {{ status = \"Progressing\" }} end end`."
+        ),
+        false => format!(
+            "Return Progressing while {name} is \"True\" in `{}`.",
+            busy.list()
+        ),
+    };
     let mut finding = RULE
         .finding(format!(
             "{state}: the controller is still at work. The check calls that Degraded, which fails a sync that waits for this resource, even if it recovers seconds later."
         ))
         .severity(case.unless_own_check(RULE.severity))
-.hint(case.advise(&format!(
-            "Return Progressing when {name} is \"True\", in a loop of its own before the one that returns Degraded."
-        )))
+        .hint(case.advise(&advice))
         .at(case.at_entry(busy.status()?));
     let setter = case.setter("status");
     finding

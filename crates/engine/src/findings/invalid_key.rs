@@ -79,7 +79,9 @@ pub(crate) fn detect_refusal_by_kubernetes(
             format!("Move it into the `resource.customizations` block, under \"{target}\"."),
         ),
     };
-    let message = format!("Kubernetes refuses this ConfigMap: the key `{key}` {fault}.");
+    let message = format!(
+        "Kubernetes refuses this ConfigMap: the key `{key}` {fault}. Until that is fixed, no change to it reaches Argo CD."
+    );
     let finding = RULE.finding(message).severity(Severity::Warning);
     Some(finding.hint(hint).at(location))
 }

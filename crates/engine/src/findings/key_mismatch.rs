@@ -50,7 +50,7 @@ pub(crate) fn detect(overrides: &Overrides, kinds: &Kinds) -> Vec<(usize, Findin
         }
         let (key, target) = (&spelling.key, kind.key());
         let finding = RULE
-            .finding(format!("The key `{key}` does not match {target}, so Argo CD never applies it to this resource."))
+            .finding(format!("The key `{key}` does not match {target}, so Argo CD never applies it to this resource. A key needs the exact group and the singular kind, in their own case, with no version."))
             .severity(if is_for_another { Severity::Info } else { RULE.severity })
             .hint(correction(spelling, kind))
             .at(spelling.location.clone());

@@ -27,7 +27,11 @@ pub(crate) fn detect(case: &Case) -> Option<Finding> {
         .ran
         .filter(|ran| ran.returned == Some(Returned::Nothing))?;
     let last = case.resource.path.last()?;
+    let source = case.resource.check.as_ref()?.source.as_deref()?;
     let finding = match last.span.range().is_empty() {
+        true if has_return_in_last_comment(source) => ran_off_the_end("ends", None).hint(
+            "Its `return` is inside a `--` comment. If YAML joined the lines, write `|` after the key, in place of `>` or quotes.",
+        ),
         true => ran_off_the_end("ends", ran.facts()?.uncalled_function.as_deref()),
         false => returned_nil(),
     };
@@ -56,6 +60,13 @@ pub(crate) fn lint(script: &ast::Script) -> Vec<Finding> {
         }));
     }
     findings
+}
+
+/// As when YAML folds a script into one line, so that a comment swallows the rest.
+fn has_return_in_last_comment(source: &str) -> bool {
+    let last_line = source.trim_end().rsplit('\n').next();
+    let comment = last_line.and_then(|line| line.split_once("--"));
+    comment.is_some_and(|(_, text)| text.contains("return "))
 }
 
 fn returned_nil() -> Finding {

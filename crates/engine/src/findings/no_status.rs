@@ -35,11 +35,11 @@ pub(crate) fn detect(case: &Case) -> Option<Finding> {
     let at = case.node.entry("status").or(case.node.entry("kind"))?;
     let finding = match case.is(Status::Healthy) && !case.has_own_check() {
         true => RULE
-            .finding("The resource has no `status`, yet the script calls it Healthy, so a sync moves on before its controller has done anything.")
+            .finding("The resource's `status` is missing or empty, yet the script calls it Healthy, so a sync moves on before its controller has done anything.")
             .severity(Severity::Warning)
             .hint("If this kind reports a status, start with `if obj.status == nil then return { status = \"Progressing\" } end`."),
         false => RULE
-            .finding("The resource has no `status`, so this is the verdict from before its controller reports.")
+            .finding("The resource's `status` is missing or empty, so this is the verdict from before its controller reports.")
             .hint("Use the live object, from `kubectl get KIND NAME -o yaml`. If that has none either, see whether its controller is running."),
     };
     Some(finding.at(case.text.key(at)))

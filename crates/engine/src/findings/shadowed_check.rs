@@ -103,9 +103,10 @@ fn under_one_key(winner: &Override) -> Option<Finding> {
             name(winner)
         ),
     };
-    let finding = RULE
-        .finding(message)
-        .hint("The one used is listed first. Remove the others.");
+    let finding = RULE.finding(message).hint(format!(
+        "This verdict is from the one on line {}. Keep only the one that your cluster has.",
+        last.location.line
+    ));
     Some(finding.at(last.location.clone()).at(lost.location.clone()))
 }
 

@@ -128,7 +128,10 @@ fn message(case: &Case, failing: &Condition, others: usize) -> String {
     let is_ready = |it: &Condition| {
         it.is_top_level() && it.text("type") == "Ready" && it.holds() == Some(true)
     };
-    let (name, list) = (failing.name(), failing.list());
+    let (mut name, list) = (failing.name(), failing.list());
+    if !failing.is_top_level() && !failing.owner.is_empty() {
+        name += &format!(" of {}", quoted(failing.owner, true));
+    }
     let fact = match (failing.is_top_level(), case.conditions.iter().any(is_ready)) {
         (true, _) => format!("The condition {name} is {value}{detail}."),
         (false, false) => {
