@@ -1,13 +1,13 @@
 use std::env;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use healthtrace_go::time::parse_rfc3339;
 use healthtrace_report::{ARGO_CD_VERSION, Status};
 
 /// Shows why Argo CD gives a Kubernetes resource its health.
 #[derive(Debug, Parser)]
-#[command(name = "healthtrace", version = version())]
+#[command(name = "healthtrace", version = version(), after_help = HELP)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -19,32 +19,50 @@ pub enum Command {
     #[command(after_help = CHECK_HELP)]
     Check(Check),
     /// Cut resources down to what keeps their verdict and path, for posting in public
+    #[command(after_help = MINIMIZE_HELP)]
     Minimize(Inputs),
     /// Run tests written in Argo CD's health_test.yaml format
-    #[command(after_help = TEST_HELP)]
-    Test(Test),
+    #[command(after_help = crate::test::HELP)]
+    Test(crate::test::Arguments),
+    /// Find mistakes in scripts and configuration, with no resource
+    #[command(after_help = crate::lint::HELP)]
+    Lint(crate::lint::Arguments),
     /// Write a starter health script for a resource
     New(crate::rules::new::Arguments),
     /// Show what a script makes of the states that a resource passes through
     States(crate::rules::states::Arguments),
     /// Turn a script into an argocd-cm entry, Helm values, operator settings or a tested folder
     Export(crate::rules::export::Arguments),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = COMPLETIONS_HELP)]
+    Completions { shell: clap_complete::Shell },
 }
+
+const HELP: &str = "\
+Examples:
+  kubectl get certificate tls -o yaml | healthtrace check -
+  healthtrace check ticket.md --format markdown
+  healthtrace lint argocd-cm.yaml
+  healthtrace test health-tests/ --config argocd-cm.yaml";
 
 const CHECK_HELP: &str = "\
 Examples:
   kubectl get certificate tls -o yaml | healthtrace check -
   healthtrace check widget.yaml --script health.lua
   healthtrace check manifests/ --config argocd-cm.yaml --fail-on Degraded
+  kubectl get deployments -A -o yaml | healthtrace check - --paths
 
 Exit status: 0 evaluated; 1 a check failed, or --fail-on was reached; 2 unusable input or usage.";
 
-const TEST_HELP: &str = "\
+const MINIMIZE_HELP: &str = "\
 Examples:
-  healthtrace test resource_customizations/example.com/Widget
-  healthtrace test \"$(command -v argocd)\"
+  kubectl get certificate tls -o yaml | healthtrace minimize -
+  healthtrace minimize widget.yaml --script health.lua > reproduction.yaml";
 
-Exit status: 0 all passed; 1 a test failed; 2 unusable input or usage, or no tests.";
+const COMPLETIONS_HELP: &str = "\
+Examples:
+  healthtrace completions bash > ~/.local/share/bash-completion/completions/healthtrace
+  healthtrace completions fish > ~/.config/fish/completions/healthtrace.fish";
 
 /// What to assess, and with which checks.
 #[derive(Debug, Args)]
@@ -89,6 +107,10 @@ pub struct Check {
     #[arg(long, value_name = "STATUS", value_parser = status)]
     pub fail_on: Option<Status>,
 
+    /// Show every resource's path, even when there are enough for a table
+    #[arg(long)]
+    pub paths: bool,
+
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -101,11 +123,10 @@ pub enum Format {
     Markdown,
 }
 
-#[derive(Debug, Args)]
-pub struct Test {
-    /// A folder, a health_test.yaml, a checkout of Argo CD or an argocd executable
-    #[arg(value_name = "PATH", required = true)]
-    pub paths: Vec<PathBuf>,
+pub fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "healthtrace", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// For a command line that could not be parsed.
@@ -120,7 +141,7 @@ fn version() -> String {
     format!("{version} (verdicts of Argo CD {ARGO_CD_VERSION})")
 }
 
-fn time(text: &str) -> Result<i64, &'static str> {
+pub fn time(text: &str) -> Result<i64, &'static str> {
     parse_rfc3339(text).ok_or("expected a time like 2026-03-10T08:30:00Z")
 }
 

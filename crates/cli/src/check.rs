@@ -4,13 +4,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use healthtrace_engine::findings::{bad_usage, unreadable_catalog};
-use healthtrace_engine::{NoCatalog, check};
+use healthtrace_engine::{NoCatalog, Plan};
 use healthtrace_report::{Finding, Outcome, Report, Request, Severity, Status};
 
 use crate::arguments::{Check, Format, Inputs};
 use crate::catalog::LazyCatalog;
 use crate::files::{Reader, STANDARD_INPUT};
-use crate::{Exit, output, text};
+use crate::output::{self, Stream};
+use crate::text::{self, Texts};
+use crate::{Exit, fleet, json};
 
 pub fn run(arguments: &Check) -> Exit {
     let mut reader = Reader::default();
@@ -18,19 +20,42 @@ pub fn run(arguments: &Check) -> Exit {
         what_if: arguments.what_if,
         ..request
     });
-    let mut report = match &request {
-        Some(request) => evaluate(request, arguments.input.catalog.as_deref()),
-        None => Report::default(),
+    let catalog = arguments.input.catalog.as_deref();
+    let plan = request.as_ref().map(|request| prepare(request, catalog));
+    let plan = plan.unwrap_or_default();
+    let texts = request.as_ref().map(Texts::new).unwrap_or_default();
+    let complete = |mut report: Report| {
+        excuse_default_catalog(&mut report, catalog);
+        report.findings.splice(..0, reader.findings);
+        report
     };
-    report.findings.splice(..0, reader.findings);
 
+    let (mut report, mut page);
     let printed = match arguments.format {
-        Format::Json => output::print_json(&report),
-        Format::Markdown => output::print_page(&text::reply(&report)),
-        Format::Text => {
-            let mut page = output::new_page();
-            text::report(&mut page, &report, &request.unwrap_or_default());
+        Format::Json => {
+            let mut writer = json::Writer::start();
+            report = complete(fleet::write_json(plan, &mut writer));
+            writer.finish(&mut report)
+        }
+        Format::Markdown => {
+            report = complete(fleet::report(plan));
+            output::print_page(&text::reply(&report))
+        }
+        Format::Text if plan.resource_count() <= fleet::FEW => {
+            (report, page) = (complete(fleet::report(plan)), output::new_page());
+            text::report(&mut page, &report, &texts);
             output::print_page(&page)
+        }
+        Format::Text => {
+            let mut stream = Stream::new();
+            report = complete(match arguments.paths || arguments.what_if {
+                true => fleet::write_paths(plan, &texts, &mut stream),
+                false => fleet::verdicts(plan),
+            });
+            page = output::new_page();
+            text::summary(&mut page, &report, &texts);
+            stream.write(page.as_str().as_bytes());
+            stream.finish()
         }
     };
     printed.max(exit_for(&report, arguments.fail_on))
@@ -94,20 +119,28 @@ fn input_paths(arguments: &Inputs) -> Result<Vec<PathBuf>, &'static str> {
 }
 
 pub fn evaluate(request: &Request, chosen_catalog: Option<&Path>) -> Report {
-    if let Some(path) = healthtrace_catalog::named(chosen_catalog) {
-        return check(request, &LazyCatalog::new(path));
+    let mut report = fleet::report(prepare(request, chosen_catalog));
+    excuse_default_catalog(&mut report, chosen_catalog);
+    report
+}
+
+pub fn prepare<'a>(request: &'a Request, chosen_catalog: Option<&Path>) -> Plan<'a> {
+    match healthtrace_catalog::locate(chosen_catalog) {
+        Some(path) => Plan::prepare(request, &LazyCatalog::new(path)),
+        None => Plan::prepare(request, &NoCatalog),
     }
-    let Some(path) = healthtrace_catalog::argocd_on_path() else {
-        return check(request, &NoCatalog);
-    };
-    let mut report = check(request, &LazyCatalog::new(path));
-    // Nobody asked for this catalog, so a fault in it is no worse than having none.
+}
+
+/// Nobody asked for the argocd on PATH, so a fault in it is no worse than having none.
+fn excuse_default_catalog(report: &mut Report, chosen_catalog: Option<&Path>) {
+    if healthtrace_catalog::named(chosen_catalog).is_some() {
+        return;
+    }
     for finding in &mut report.findings {
         if finding.code == unreadable_catalog::RULE.code {
             finding.severity = Severity::Warning;
         }
     }
-    report
 }
 
 fn exit_for(report: &Report, fail_on: Option<Status>) -> Exit {

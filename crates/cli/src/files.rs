@@ -5,13 +5,15 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use healthtrace_catalog::FOLDER;
 use healthtrace_engine::findings::{binary_input, repaired_input, too_large, unreadable_input};
 use healthtrace_engine::limits::INPUT_BYTES;
 use healthtrace_input::{Encoding, decode};
-use healthtrace_report::{Finding, Source};
+use healthtrace_report::{Finding, Severity, Source};
 use walkdir::{DirEntry, WalkDir};
 
 pub const STANDARD_INPUT: &str = "-";
+pub const STANDARD_INPUT_NAME: &str = "<stdin>";
 
 #[derive(Debug, Default)]
 pub struct Reader {
@@ -63,7 +65,10 @@ impl Reader {
         }
         let is_standard_input = path == Path::new(STANDARD_INPUT);
         let (name, bytes) = match is_standard_input {
-            true => ("<stdin>".to_owned(), self.bytes(io::stdin().lock(), 0)),
+            true => (
+                STANDARD_INPUT_NAME.to_owned(),
+                self.bytes(io::stdin().lock(), 0),
+            ),
             false => (path.display().to_string(), self.bytes_of_file(path)),
         };
         match bytes {
@@ -99,6 +104,11 @@ impl Reader {
         self.findings.push(unreadable_input::finding(&name, cause));
     }
 
+    pub fn has_failed(&self) -> bool {
+        let mut findings = self.findings.iter();
+        findings.any(|finding| finding.severity == Severity::Error)
+    }
+
     pub fn is_over_limit(&self) -> bool {
         self.bytes_read > INPUT_BYTES
     }
@@ -127,4 +137,28 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// The folder that holds the groups, if `file` is in `<group>/<Kind>` or under
+/// `resource_customizations`.
+pub fn tree_around(file: &Path) -> Option<PathBuf> {
+    let file = std::path::absolute(file).ok()?;
+    let kind = file.parent()?.canonicalize().ok()?;
+    if let Some(root) = kind
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .find(|root| root.ends_with(FOLDER))
+    {
+        return Some(root.to_owned());
+    }
+    let group = kind.parent()?;
+    let (group_name, kind_name) = (group.file_name()?.to_str()?, kind.file_name()?.to_str()?);
+    let is_group = group_name.find('.').is_some_and(|dot| dot > 0)
+        && !group_name.contains(|char: char| char.is_ascii_uppercase());
+    let is_kind = kind_name.starts_with(|char: char| char.is_ascii_uppercase() || char == '_');
+    group
+        .parent()
+        .filter(|_| is_group && is_kind)
+        .map(Path::to_owned)
 }

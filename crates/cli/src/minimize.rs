@@ -2,11 +2,9 @@
 
 use std::io::{self, Write};
 
-use healthtrace_engine::{NoCatalog, Plan};
 use healthtrace_report::{Reproduction, Request, Severity};
 
 use crate::arguments::Inputs;
-use crate::catalog::LazyCatalog;
 use crate::files::Reader;
 use crate::text::{self, PLAIN, Page, Texts};
 use crate::{Exit, check, output};
@@ -17,10 +15,7 @@ pub fn run(arguments: &Inputs) -> Exit {
     let mut findings = reader.findings;
     let mut results = Vec::new();
     if let Some(request) = &request {
-        let plan = match healthtrace_catalog::locate(arguments.catalog.as_deref()) {
-            Some(path) => Plan::prepare(request, &LazyCatalog::new(path)),
-            None => Plan::prepare(request, &NoCatalog),
-        };
+        let plan = check::prepare(request, arguments.catalog.as_deref());
         results.extend((0..plan.resource_count()).map(|index| plan.minimize(index)));
         findings.extend(plan.assemble(Vec::new()).findings);
     }

@@ -9,12 +9,20 @@ use crate::diagnose::{Ran, diagnose};
 use crate::findings::mistyped_field;
 use crate::manifest::{self, GroupKind};
 use crate::plan::Assessment;
+use crate::ration::{Ration, Spending};
 use crate::run::{Options, Run, Script};
 use crate::text::Text;
 use crate::{application, rivals};
 
 /// `reruns` is how many more runs the search for findings may take.
-pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64, reruns: usize) -> Assessment {
+pub fn assess(
+    node: &Node,
+    text: Text,
+    choice: &Choice,
+    now: i64,
+    reruns: usize,
+    ration: &Ration,
+) -> Assessment {
     let field = |path| manifest::text(node, path).to_owned();
     let resource = Resource {
         api_version: field(&["apiVersion"]),
@@ -27,13 +35,13 @@ pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64, reruns: usize)
     };
     let mut assessment = Assessment {
         resource,
-        findings: Vec::new(),
+        ..Assessment::default()
     };
     let open_libs = choice.check.as_ref().is_some_and(|check| check.open_libs);
     let options = Options { open_libs, now };
-    let mut ran = None;
+    let (mut ran, mut spending) = (None, Spending::default());
     let mut run = |script, object: Node| {
-        let mut run = Script::run(script, &object, options);
+        let mut run = Script::run_rationed(script, &object, options, ration, &mut spending);
         ran = Some(Ran {
             script,
             object,
@@ -69,9 +77,11 @@ pub fn assess(node: &Node, text: Text, choice: &Choice, now: i64, reruns: usize)
     }
     let resource = &mut assessment.resource;
     resource.sync = application::sync_step(node, resource);
-    resource.candidates = rivals::candidates(&choice.rivals, node, resource, now);
+    resource.candidates =
+        rivals::candidates(&choice.rivals, node, resource, now, ration, &mut spending);
     let found = diagnose(node, text, resource, ran.as_ref());
     assessment.findings.extend(found);
+    assessment.spending = spending;
     assessment.name_files(text);
     assessment
 }
@@ -87,6 +97,7 @@ impl Assessment {
         resource.fields = run.fields;
         resource.lines = run.lines;
         self.findings = run.findings;
+        self.branches = run.branches;
     }
 
     /// Adds findings about the resource's kind, whose locations in inputs are complete.

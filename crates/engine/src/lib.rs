@@ -12,6 +12,7 @@ mod catalog;
 mod choose;
 mod conditions;
 mod config;
+pub mod coverage;
 mod diagnose;
 mod export;
 pub mod findings;
@@ -26,6 +27,7 @@ mod minimize;
 mod parts;
 pub mod patch;
 mod plan;
+mod ration;
 mod repeats;
 mod rivals;
 pub mod run;
@@ -44,6 +46,7 @@ use healthtrace_report::{Report, Request};
 pub use lint::lint;
 pub use minimize::{fields_read, minimize};
 pub use plan::{Assessment, Plan};
+pub use ration::{Ration, Spending};
 pub use starter::starter;
 pub use states::states;
 pub use what_if::{what_if, what_if_until};
@@ -55,8 +58,5 @@ pub fn check(request: &Request, catalog: &dyn Catalog) -> Report {
 
 /// [`check`] without `what_if`, so that a build which calls only this leaves the search out.
 pub fn verdicts(request: &Request, catalog: &dyn Catalog) -> Report {
-    let plan = Plan::prepare(request, catalog);
-    let assessments = (0..plan.resource_count()).map(|index| plan.verdict(index));
-    let assessments = assessments.collect();
-    plan.assemble(assessments)
+    Plan::prepare(request, catalog).run_with(Plan::verdict)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use healthtrace_input::Node;
-use healthtrace_report::{Finding, Part, Report, Request, Resource};
+use healthtrace_report::{Check, Finding, Part, Report, Request, Resource};
 
 use crate::assess::assess;
 use crate::catalog::Catalog;
@@ -14,12 +14,15 @@ use crate::gather::Gathered;
 use crate::judge::Judge;
 use crate::keys::Kinds;
 use crate::manifest::{self, GroupKind};
+use crate::ration::{Ration, Spending};
+use crate::run::Branch;
 use crate::text::Text;
 use crate::{application, lint, repeats};
 
 /// A request that has been read, with a compiled check chosen for each of its resources.
 ///
-/// Assessments share nothing that changes, so they may run in any order, on any thread.
+/// Assessments share nothing that changes, so they may run in any order, on any thread. Only the
+/// [`Ration`] that each is given depends on those before it.
 #[derive(Default)]
 pub struct Plan<'a> {
     subjects: Vec<Subject<'a>>,
@@ -41,10 +44,13 @@ struct Subject<'a> {
 }
 
 /// One resource's share of a report.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Assessment {
     pub resource: Resource,
     pub findings: Vec<Finding>,
+    /// Every `if` and `elseif` of the script, if one ran.
+    pub branches: Vec<Branch>,
+    pub spending: Spending,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -155,20 +161,39 @@ impl<'a> Plan<'a> {
         self.subjects.len()
     }
 
+    /// Where bundled scripts come from, if one is needed.
+    pub fn catalog(&self) -> Option<&str> {
+        self.catalog.as_deref()
+    }
+
+    /// The check chosen for the resource at `index`.
+    pub fn check(&self, index: usize) -> Option<&Check> {
+        self.choices[self.subjects.get(index)?.choice]
+            .check
+            .as_ref()
+    }
+
     /// Assesses the resource at `index`, which must be below [`Self::resource_count`].
-    pub fn assess(&self, index: usize) -> Assessment {
-        let mut assessment = self.verdict(index);
+    pub fn assess(&self, index: usize, ration: &Ration) -> Assessment {
+        let mut assessment = self.verdict(index, ration);
         if self.what_if.is_some() {
             crate::what_if::add_to(&mut assessment.resource, self.judge(index));
         }
         assessment
     }
 
-    pub(crate) fn verdict(&self, index: usize) -> Assessment {
+    pub(crate) fn verdict(&self, index: usize, ration: &Ration) -> Assessment {
         let subject = &self.subjects[index];
         let choice = &self.choices[subject.choice];
         let reruns = order_dependent::reruns_each(self.subjects.len());
-        let mut assessment = assess(&subject.node, subject.text, choice, self.now, reruns);
+        let mut assessment = assess(
+            &subject.node,
+            subject.text,
+            choice,
+            self.now,
+            reruns,
+            ration,
+        );
         if subject.is_first_of_kind {
             assessment.add(&choice.findings);
         }
@@ -214,7 +239,16 @@ impl<'a> Plan<'a> {
 
     /// Assesses the resources one after another.
     pub fn run(self) -> Report {
-        let assessments = (0..self.resource_count()).map(|index| self.assess(index));
+        self.run_with(Self::assess)
+    }
+
+    pub(crate) fn run_with(self, assess: fn(&Self, usize, &Ration) -> Assessment) -> Report {
+        let mut ration = Ration::default();
+        let assessments = (0..self.resource_count()).map(|index| {
+            let assessment = assess(&self, index, &ration);
+            ration.record(&assessment.spending);
+            assessment
+        });
         let assessments = assessments.collect();
         self.assemble(assessments)
     }

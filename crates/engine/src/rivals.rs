@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use healthtrace_input::Node;
-use healthtrace_lua::limits::FUEL;
 use healthtrace_report::{Candidate, Location, Resource};
 
 use crate::config::{Override, Written};
 use crate::limits::SCRIPT_BYTES;
+use crate::ration::{Ration, Spending};
 use crate::run::{Options, Script};
 
 /// With the one that is used. Of more than this, the latest are kept.
@@ -43,14 +43,22 @@ pub fn among<'a>(entries: &[&'a Override]) -> Vec<(&'a Written, bool)> {
 }
 
 /// The verdict under each rival, then the resource's own. Empty without rivals.
-pub fn candidates(rivals: &[Rival], node: &Node, resource: &Resource, now: i64) -> Vec<Candidate> {
+pub fn candidates(
+    rivals: &[Rival],
+    node: &Node,
+    resource: &Resource,
+    now: i64,
+    ration: &Ration,
+    spending: &mut Spending,
+) -> Vec<Candidate> {
     let check = resource.check.as_ref().filter(|_| !rivals.is_empty());
     let Some(location) = check.and_then(|check| check.location.clone()) else {
         return Vec::new();
     };
     let candidate = |rival: &Rival| {
         let open_libs = rival.open_libs;
-        let verdict = rival.script.verdict(node, Options { open_libs, now }, FUEL);
+        let options = Options { open_libs, now };
+        let verdict = (rival.script).verdict_rationed(node, options, ration, spending);
         Candidate {
             location: rival.location.clone(),
             outcome: verdict.outcome,

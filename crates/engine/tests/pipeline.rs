@@ -86,7 +86,8 @@ fn assessments_are_independent_of_order_and_thread() {
     let plan = Plan::prepare(&request, &NoCatalog);
     let shared = &plan;
     let mut assessments = thread::scope(|scope| {
-        let threads = [2, 1, 0].map(|index| scope.spawn(move || shared.assess(index)));
+        let threads =
+            [2, 1, 0].map(|index| scope.spawn(move || shared.assess(index, &Default::default())));
         threads.map(|thread| thread.join().unwrap())
     });
     assessments.reverse();

@@ -6,6 +6,7 @@ use crate::{Resource, Status, is_false};
 
 /// The health of an Application made of the report's resources, each taken to be live.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Application {
     /// The worst status among the resources that count.
     pub status: Status,
@@ -55,6 +56,7 @@ impl Application {
 
 /// A resource that has no say in the Application's status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LeftOut {
     /// An index into the report's resources.
     pub resource: usize,
@@ -62,6 +64,7 @@ pub struct LeftOut {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum LeftOutReason {
     Hook,
@@ -100,6 +103,7 @@ impl LeftOutReason {
 
 /// What a resource's verdict does to a sync that waits for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SyncStep {
     pub effect: SyncEffect,
     /// For a hook, when it runs: `PreSync`, `PostSync` and so on.
@@ -108,6 +112,7 @@ pub struct SyncStep {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum SyncEffect {
     Succeeds,

@@ -13,6 +13,8 @@ mod path;
 mod report;
 mod reproduction;
 mod request;
+#[cfg(test)]
+mod schema;
 pub mod share;
 mod starter;
 mod states;

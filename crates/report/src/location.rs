@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// UTF-8 byte offsets into a text, the end excluded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -27,6 +28,7 @@ impl From<Range<usize>> for Span {
 
 /// A stretch of one of the request's texts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Location {
     pub place: Place,
     /// The name of the source. Empty for a script that is not a file of its own.
@@ -39,6 +41,7 @@ pub struct Location {
 
 /// Which text a location counts in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Place {
     /// One of the request's inputs.

@@ -7,16 +7,19 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// One step of a JSON Patch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Operation {
     pub op: Op,
     /// A JSON Pointer, such as `/status/conditions/1/status`.
     pub path: String,
     /// Absent for `remove`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
     pub value: Option<Json>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Op {
     Add,

@@ -7,6 +7,7 @@ use crate::{Span, is_false};
 /// Values are written as in Lua (`"False"`, `3`, `nil`) or summarised (`list of 2`), and cut
 /// short when long: they are for people to read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Step {
     pub kind: StepKind,
     pub line: u32,
@@ -18,7 +19,7 @@ pub struct Step {
     /// Whether a `condition` or `loop-test` held.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<bool>,
-    /// See [`StepKind`].
+    /// What this is depends on the kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     /// What was chosen, assigned or returned.
@@ -36,6 +37,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum StepKind {
     /// The test of an `if` or `elseif`. It follows the steps of any call that it made.
@@ -61,6 +63,7 @@ pub enum StepKind {
 
 /// Part of an expression, with the value it had.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Operand {
     pub text: String,
     pub span: Span,
@@ -83,8 +86,9 @@ pub struct Operand {
     pub operands: Vec<Operand>,
 }
 
-/// Names one of the resource's [`Field`]s.
+/// Names one of the resource's `fields`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct FieldRef {
     pub path: String,
     pub line: u32,
@@ -94,6 +98,7 @@ pub struct FieldRef {
 
 /// A field that the script read. Lines and spans count in the input that holds the resource.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Field {
     /// Like `status.conditions[1].type` or `metadata.labels["app.kubernetes.io/name"]`.
     /// Lists count from 0, as in kubectl.
@@ -113,6 +118,7 @@ pub struct Field {
 
 /// What became of the script's lines, each list ascending.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Lines {
     /// Lines with an `if` or `elseif` test that held at least once.
     pub taken: Vec<u32>,

@@ -8,6 +8,7 @@ use crate::{
 
 /// The answer to a request, whatever it held.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Report {
     pub version: u32,
     /// In the order of the input.
@@ -39,6 +40,7 @@ impl Default for Report {
 
 /// One resource's verdict, and how it came about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Resource {
     #[serde(rename = "apiVersion")]
     pub api_version: String,
@@ -92,6 +94,7 @@ impl Resource {
 
 /// One of several scripts for a kind, and the verdict that it gives a resource.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Candidate {
     /// Where the script is written. Identical copies are merged, and this is the last of them.
     pub location: Location,
@@ -101,6 +104,7 @@ pub struct Candidate {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Assessed,
@@ -114,6 +118,7 @@ pub enum Outcome {
 
 /// The check that Argo CD chooses for a resource.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Check {
     pub origin: Origin,
     /// What it is filed under: `group/Kind`, a glob, or a bundled script's folder.
@@ -131,12 +136,14 @@ pub struct Check {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Replaced {
     pub origin: Origin,
     pub key: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
     /// A `deletionTimestamp` decides before any script.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A health status, ordered from best to worst as Argo CD ranks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Status {
     /// What Argo CD makes of a script that returns nothing usable. It ranks as Healthy.
     #[serde(rename = "")]

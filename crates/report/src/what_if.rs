@@ -6,6 +6,7 @@ use crate::{Operation, Span, Status};
 
 /// The result of one resource's search.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WhatIf {
     /// At most one for each status, from best to worst.
     pub suggestions: Vec<Suggestion>,
@@ -15,6 +16,7 @@ pub struct WhatIf {
 
 /// A change that has been run, with the verdict that it gave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Suggestion {
     pub status: Status,
     pub message: String,

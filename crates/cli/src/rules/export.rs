@@ -9,9 +9,10 @@ use healthtrace_engine::export;
 use healthtrace_engine::findings::{Detail, bad_usage};
 use healthtrace_report::{ExportForm, ExportOptions, Finding, Origin, Resource, Source};
 
-use super::{Job, Target, print_verbatim};
+use super::{Job, Target};
 use crate::Exit;
 use crate::files::Reader;
+use crate::output::print_plain;
 
 const HELP: &str = "\
 Examples:
@@ -74,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Exit {
     };
     let mut exit = Exit::Evaluated;
     match &arguments.output {
-        None => exit = print_verbatim(&made.files[0].text),
+        None => exit = print_plain(&made.files[0].text),
         Some(output) => match save(&made.files, output, arguments) {
             Ok(remark) => job.remarks.push(remark),
             Err(finding) => job.findings.push(finding),

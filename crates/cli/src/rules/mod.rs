@@ -15,7 +15,7 @@ use crate::arguments::Inputs;
 use crate::catalog::LazyCatalog;
 use crate::files::Reader;
 use crate::text::{self, BOLD, PLAIN, Page, Texts};
-use crate::{Exit, check, output};
+use crate::{Exit, check};
 
 /// How many resources a hint lists.
 const LISTED: usize = 8;
@@ -47,8 +47,7 @@ impl Job {
         let mut reader = Reader::default();
         let request = check::read_request(&target.input, &mut reader);
         let chosen = target.input.catalog.as_deref();
-        let catalog =
-            healthtrace_catalog::named(chosen).or_else(healthtrace_catalog::argocd_on_path);
+        let catalog = healthtrace_catalog::locate(chosen);
         let mut job = Self {
             catalog: catalog.map(LazyCatalog::new),
             findings: reader.findings,
@@ -141,12 +140,4 @@ impl Job {
 fn has_script(resource: &Resource) -> bool {
     let check = resource.check.as_ref();
     check.is_some_and(|check| check.source.is_some())
-}
-
-/// For a script or YAML, which must arrive byte for byte and holds no control character but tab
-/// and newline.
-fn print_verbatim(text: &str) -> Exit {
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(text.as_bytes());
-    output::finish(written.and_then(|()| stdout.flush()))
 }

@@ -3,8 +3,9 @@
 use clap::Args;
 use healthtrace_engine::starter;
 
-use super::{Job, Target, print_verbatim};
+use super::{Job, Target};
 use crate::Exit;
+use crate::output::print_plain;
 
 const HELP: &str = "\
 Examples:
@@ -27,7 +28,7 @@ pub fn run(arguments: &Arguments) -> Exit {
     });
     let mut exit = Exit::Evaluated;
     if let Some(starter) = job.run(starter) {
-        exit = print_verbatim(&starter.script);
+        exit = print_plain(&starter.script);
         job.remarks.extend(starter.remarks);
     }
     exit.max(job.finish())

@@ -11,6 +11,14 @@ pub struct Case {
 }
 
 pub fn parse(yaml: &str) -> Result<Vec<Case>, String> {
+    // serde_yaml takes quadratic time over deep nesting before it refuses it.
+    let documents = healthtrace_input::yaml::documents(yaml).into_iter();
+    if let Some(error) = documents
+        .filter_map(Result::err)
+        .find(|it| it.kind.is_limit())
+    {
+        return Err(error.message.trim_end_matches('.').to_owned());
+    }
     let mut root: Value = serde_yaml::from_str(yaml).map_err(|error| error.to_string())?;
     root.apply_merge().map_err(|error| error.to_string())?;
     let tests = field(&root, "tests").as_sequence();

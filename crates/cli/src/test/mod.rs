@@ -1,147 +1,261 @@
 //! `healthtrace test`: runs `health_test.yaml` files as Argo CD's own Go test does.
 
+mod case;
+mod coverage;
 mod definition;
+mod junit;
+mod lcov;
 mod suite;
 
-use healthtrace_engine::{NoCatalog, Plan};
-use healthtrace_report::{Outcome, Report, Request, Source, Status};
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use crate::arguments::Test;
+use clap::Args;
+use healthtrace_report::{Finding, Request, Source};
+
+use crate::catalog::LazyCatalog;
 use crate::files::Reader;
-use crate::text::{self, BOLD, GREEN, PLAIN, Page, RED};
-use crate::{Exit, output};
-use definition::Case;
-use suite::{Home, Suite};
+use crate::text::{self, GREEN, PLAIN, Page, RED, Texts};
+use crate::{Exit, output, parallel};
+use case::{Setting, Test, Tested};
+use coverage::Tally;
+use junit::Junit;
+use suite::Suite;
 
-struct Runner {
+pub const HELP: &str = "\
+Examples:
+  healthtrace test resource_customizations/example.com/Widget
+  healthtrace test tests/ --config argocd-cm.yaml --min-coverage 90
+  healthtrace test . --filter degraded --junit results.xml --lcov lcov.info
+  healthtrace test \"$(command -v argocd)\"
+
+Exit status: 0 all passed; 1 a test failed, or coverage is too low; 2 unusable input or usage, or
+no tests.";
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A folder, a health_test.yaml, a checkout of Argo CD or an argocd executable
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Test the scripts in this argocd-cm, or in a file that carries its keys, before any health.lua
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Argo CD's bundled scripts, for kinds that --config leaves to them [default: as for check]
+    #[arg(long, value_name = "PATH", requires = "config")]
+    catalog: Option<PathBuf>,
+
+    /// Run only the tests whose input's path holds this text, in any case
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+
+    /// The time that scripts see [default: the present]
+    #[arg(long, value_name = "RFC3339", value_parser = crate::arguments::time)]
+    now: Option<i64>,
+
+    /// List the conditions that were never seen both true and false
+    #[arg(long)]
+    coverage: bool,
+
+    /// Like --coverage, and exit with 1 if a smaller share of branches was taken
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    min_coverage: Option<f64>,
+
+    /// Write line and branch coverage in LCOV's format
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    let number = number.filter(|number| (0.0..=100.0).contains(number));
+    number.ok_or("expected a number from 0 to 100")
+}
+
+struct Results {
     page: Page,
-    now: i64,
+    junit: Junit,
+    tally: Option<Tally>,
     passed: usize,
     failed: usize,
     exit: Exit,
 }
 
-pub fn run(arguments: &Test) -> Exit {
-    let mut runner = Runner {
+pub fn run(arguments: &Arguments) -> Exit {
+    let lists_coverage = arguments.coverage || arguments.min_coverage.is_some();
+    let mut results = Results {
         page: output::new_page(),
-        now: crate::now(),
+        junit: Junit::default(),
+        tally: (lists_coverage || arguments.lcov.is_some()).then(Tally::default),
         passed: 0,
         failed: 0,
         exit: Exit::Evaluated,
     };
-    for path in &arguments.paths {
-        let mut reader = Reader::default();
-        let counted = runner.passed + runner.failed;
-        for suite in Suite::find(path, &mut reader) {
-            runner.suite(&suite);
+    if let Some(setting) = results.setting(arguments) {
+        let suites: Vec<_> = (arguments.paths.iter())
+            .flat_map(|path| results.suites(path, &setting))
+            .collect();
+        let tests = results.select(&suites, arguments.filter.as_deref());
+        parallel::in_order(
+            tests.len(),
+            |index, ration| tests[index].run(&setting, ration),
+            |tested| results.add(&tested),
+        );
+    }
+    results.finish(arguments, lists_coverage)
+}
+
+impl Results {
+    /// `None` if Argo CD would not accept the configuration, so that no test could say anything.
+    fn setting(&mut self, arguments: &Arguments) -> Option<Setting> {
+        let mut setting = Setting {
+            config: None,
+            catalog: None,
+            now: arguments.now.unwrap_or_else(crate::now),
+        };
+        if let Some(path) = &arguments.config {
+            setting.config = Some(self.config(path)?);
+            let catalog = healthtrace_catalog::locate(arguments.catalog.as_deref());
+            setting.catalog = catalog.map(LazyCatalog::new);
         }
-        if runner.passed + runner.failed == counted && reader.findings.is_empty() {
+        Some(setting)
+    }
+
+    fn config(&mut self, path: &Path) -> Option<Source> {
+        let mut reader = Reader::default();
+        let Some(config) = reader.file(path) else {
+            self.unusable(path, &reader.findings, &Texts::default());
+            return None;
+        };
+        match healthtrace_engine::coverage::configured(&config) {
+            Ok(scripts) => {
+                if let Some(tally) = &mut self.tally {
+                    tally.add_configured(scripts);
+                }
+                Some(config)
+            }
+            Err(findings) => {
+                let request = Request {
+                    config: Some(config),
+                    ..Request::default()
+                };
+                self.unusable(path, &findings, &Texts::new(&request));
+                None
+            }
+        }
+    }
+
+    fn suites(&mut self, path: &Path, setting: &Setting) -> Vec<Suite> {
+        let mut reader = Reader::default();
+        let mut suites = Suite::find(path, &mut reader);
+        let found = suites.len();
+        suites.retain_mut(|suite| {
+            let mut reader = Reader::default();
+            let is_loaded = suite.load(setting.config.is_some(), &mut reader).is_some();
+            if !is_loaded {
+                self.failed += 1;
+                self.unusable(&suite.file, &reader.findings, &Texts::default());
+            }
+            is_loaded
+        });
+        let is_empty = suites.len() == found && suites.iter().all(|it| it.cases.is_empty());
+        if is_empty && reader.findings.is_empty() {
             reader.unreadable(path, "it holds no health_test.yaml with tests in it");
         }
-        if !reader.findings.is_empty() {
-            runner.unusable(&reader);
+        if let Some(tally) = &mut self.tally {
+            tally.add_files_under(path, &mut reader);
         }
+        if reader.has_failed() {
+            self.unusable(path, &reader.findings, &Texts::default());
+        }
+        suites
     }
-    let Runner {
-        mut page,
-        passed,
-        failed,
-        exit,
-        ..
-    } = runner;
-    let colour = if exit == Exit::Evaluated { GREEN } else { RED };
-    page.gap()
-        .put(colour.bold(), format!("{passed} passed, {failed} failed"))
-        .end_line();
-    output::print_page(&page).max(exit)
-}
 
-impl Runner {
-    fn suite(&mut self, suite: &Suite) {
-        let mut reader = Reader::default();
-        let Some((cases, script)) = load(suite, &mut reader) else {
+    fn select<'a>(&mut self, suites: &'a [Suite], filter: Option<&str>) -> Vec<Test<'a>> {
+        let tests = suites.iter().flat_map(|suite| {
+            let cases = suite.cases.iter();
+            cases.map(move |case| Test { suite, case })
+        });
+        let mut tests: Vec<_> = tests.collect();
+        if let Some(filter) = filter.filter(|_| !tests.is_empty()) {
+            let (count, wanted) = (tests.len(), filter.to_lowercase());
+            tests.retain(|test| test.name().to_lowercase().contains(&wanted));
+            if tests.is_empty() {
+                let tests = text::counted(count, "test");
+                self.refuse(&format!("--filter `{filter}` matches none of the {tests}."));
+            }
+        }
+        tests
+    }
+
+    fn add(&mut self, tested: &Tested) {
+        if let Some(tally) = &mut self.tally {
+            tally.add_run(tested);
+        }
+        self.junit.add(tested);
+        if tested.has_passed() {
+            self.passed += 1;
+        } else {
             self.failed += 1;
-            return self.unusable(&reader);
-        };
-        let mut request = Request {
-            script,
-            open_libs: true,
-            now: self.now,
-            ..Request::default()
-        };
-        for case in &cases {
-            let mut reader = Reader::default();
-            request.inputs = Vec::from_iter(suite.read(&case.input_path, &mut reader));
-            let plan = match &suite.home {
-                Home::Executable(catalog, _) | Home::Tree(catalog) => {
-                    Plan::prepare_test(&request, &**catalog)
-                }
-                Home::Alone => Plan::prepare_test(&request, &NoCatalog),
-            };
-            let mut report = plan.run();
-            if passes(&report, case) {
-                self.passed += 1;
-            } else {
-                report.findings.append(&mut reader.findings);
-                self.fail(suite, case, &report, &request);
-            }
+            self.exit = self.exit.max(Exit::Failed);
+            tested.explain(self.page.gap());
         }
     }
 
-    fn fail(&mut self, suite: &Suite, case: &Case, report: &Report, request: &Request) {
-        self.failed += 1;
-        self.exit = self.exit.max(Exit::Failed);
-        let page = &mut self.page;
-        let input = suite.path_of(&case.input_path).display().to_string();
-        page.gap()
-            .put(RED.bold(), "FAIL")
-            .put(PLAIN, " ")
-            .put(BOLD, input)
-            .end_line();
-
-        let (status, message) = (case.status, &*case.message);
-        text::status(text::label(page, "Expected"), status, message).end_line();
-        if let Some(resource) = report.resources.first() {
-            text::verdict(text::label(page, "Actual"), resource);
-            let actual = resource.message.as_deref().unwrap_or_default();
-            if actual != message && actual.split_whitespace().eq(message.split_whitespace()) {
-                let note = format!("The messages differ in white space: {message:?}, {actual:?}.");
-                text::label(page, "Note").put(PLAIN, note).end_line();
-            }
-            text::explanation(page, resource, report.catalog.as_deref());
-        }
-        let texts = text::Texts::new(request);
-        for finding in &report.findings {
-            text::finding(page.gap(), finding, &texts, report.resources.first());
-        }
-    }
-
-    fn unusable(&mut self, reader: &Reader) {
+    fn unusable(&mut self, path: &Path, findings: &[Finding], texts: &Texts) {
         self.exit = Exit::Unusable;
-        for finding in &reader.findings {
-            text::finding(self.page.gap(), finding, &text::Texts::default(), None);
+        for finding in findings {
+            text::finding(self.page.gap(), finding, texts, None);
+            self.junit.add_error(path, &finding.message);
         }
     }
-}
 
-/// The suite's cases and, if it stands alone, its script.
-fn load(suite: &Suite, reader: &mut Reader) -> Option<(Vec<Case>, Option<Source>)> {
-    let cases = definition::parse(&suite.read_definition(reader)?.text)
-        .map_err(|cause| reader.unreadable(&suite.file, &cause))
-        .ok()?;
-    let script = match suite.home {
-        Home::Alone => Some(suite.read_script(reader)?),
-        _ => None,
-    };
-    Some((cases, script))
-}
+    fn refuse(&mut self, cause: &str) {
+        self.exit = Exit::Unusable;
+        let page = self.page.gap().put(RED.bold(), "error").put(PLAIN, ": ");
+        page.put_lines(PLAIN, cause).end_line();
+        self.junit.add_error(Path::new("healthtrace"), cause);
+    }
 
-fn passes(report: &Report, expected: &Case) -> bool {
-    report.resources.first().is_some_and(|resource| {
-        // Argo CD's test runs an empty script for a kind that has none.
-        let status = resource.status.unwrap_or(Status::Empty);
-        let message = resource.message.as_deref().unwrap_or_default();
-        matches!(resource.outcome, Outcome::Assessed | Outcome::NoCheck)
-            && (status, message) == (expected.status, &expected.message)
-    })
+    fn write(&mut self, path: &Path, contents: &str) {
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        if let Err(error) = folder.and_then(|()| fs::write(path, contents)) {
+            self.refuse(&format!("Cannot write {}: {error}.", path.display()));
+        }
+    }
+
+    fn finish(mut self, arguments: &Arguments, lists_coverage: bool) -> Exit {
+        if let Some(tally) = self.tally.take() {
+            if lists_coverage && self.exit != Exit::Unusable {
+                tally.list(&mut self.page);
+                let minimum = arguments.min_coverage;
+                if let Some(shortfall) = minimum.and_then(|minimum| tally.shortfall(minimum)) {
+                    self.exit = Exit::Failed;
+                    self.page.put(RED.bold(), &shortfall).end_line();
+                    self.junit.add_failure("branch coverage", &shortfall);
+                }
+            }
+            if let Some(path) = &arguments.lcov {
+                self.write(path, &lcov::render(tally.scripts()));
+            }
+        }
+        if let Some(path) = &arguments.junit {
+            self.write(path, &self.junit.render());
+        }
+        let Self {
+            passed,
+            failed,
+            exit,
+            ..
+        } = self;
+        let colour = if exit == Exit::Evaluated { GREEN } else { RED };
+        let last_line = format!("{passed} passed, {failed} failed");
+        self.page.gap().put(colour.bold(), last_line).end_line();
+        output::print_page(&self.page).max(exit)
+    }
 }

@@ -2,26 +2,31 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use healthtrace_catalog::{Error, FOLDER, SCRIPT_FILE, TEST_FILE};
 use healthtrace_report::Source;
 
+use super::definition::{self, Case};
 use crate::catalog::LazyCatalog;
-use crate::files::{Reader, has_extension};
+use crate::files::{Reader, has_extension, tree_around};
 
 /// One `health_test.yaml`.
 pub struct Suite {
     /// For a suite inside an executable, its path continues the executable's.
     pub file: PathBuf,
     pub home: Home,
+    /// Empty, like `script`, until the suite is loaded.
+    pub cases: Vec<Case>,
+    /// The `health.lua` beside a suite that stands alone.
+    pub script: Option<Source>,
 }
 
 pub enum Home {
     /// In this folder of an executable.
-    Executable(Rc<LazyCatalog>, String),
+    Executable(Arc<LazyCatalog>, String),
     /// In a tree laid out like Argo CD's, where an input's group and kind choose the script.
-    Tree(Rc<LazyCatalog>),
+    Tree(Arc<LazyCatalog>),
     /// Anywhere else, with the script beside it.
     Alone,
 }
@@ -30,10 +35,7 @@ impl Suite {
     /// The suites at or under `path`.
     pub fn find(path: &Path, reader: &mut Reader) -> Vec<Self> {
         let files = if path.is_dir() {
-            let checkout = Some(path.join(FOLDER)).filter(|folder| folder.is_dir());
-            reader.find(checkout.as_deref().unwrap_or(path), |file| {
-                file.ends_with(TEST_FILE)
-            })
+            reader.find(&searched_folder(path), |file| file.ends_with(TEST_FILE))
         } else if has_extension(path, &["yaml", "yml"]) {
             vec![path.to_owned()]
         } else {
@@ -46,20 +48,20 @@ impl Suite {
         let suite = |file: PathBuf| {
             let home = tree_around(&file).map_or(Home::Alone, |root| {
                 let tree = trees.entry(root.clone());
-                Home::Tree(Rc::clone(
-                    tree.or_insert_with(|| Rc::new(LazyCatalog::new(root))),
+                Home::Tree(Arc::clone(
+                    tree.or_insert_with(|| Arc::new(LazyCatalog::new(root))),
                 ))
             });
-            Self { file, home }
+            Self::new(file, home)
         };
         files.into_iter().map(suite).collect()
     }
 
     fn in_executable(path: &Path) -> Result<Vec<Self>, Error> {
-        let catalog = Rc::new(LazyCatalog::new(path.to_owned()));
-        let suite = |file: String| Self {
-            file: path.join(&file),
-            home: Home::Executable(Rc::clone(&catalog), file.replace(TEST_FILE, "")),
+        let catalog = Arc::new(LazyCatalog::new(path.to_owned()));
+        let suite = |file: String| {
+            let home = Home::Executable(Arc::clone(&catalog), file.replace(TEST_FILE, ""));
+            Self::new(path.join(&file), home)
         };
         Ok(catalog
             .open()?
@@ -69,12 +71,33 @@ impl Suite {
             .collect())
     }
 
-    pub fn read_definition(&self, reader: &mut Reader) -> Option<Source> {
-        self.read(&self.file.file_name()?.to_string_lossy(), reader)
+    fn new(file: PathBuf, home: Home) -> Self {
+        Self {
+            file,
+            home,
+            cases: Vec::new(),
+            script: None,
+        }
     }
 
-    pub fn read_script(&self, reader: &mut Reader) -> Option<Source> {
-        self.read(SCRIPT_FILE, reader)
+    /// Reads the cases and the script, which a configuration makes optional.
+    pub fn load(&mut self, has_config: bool, reader: &mut Reader) -> Option<()> {
+        let source = self.read(&self.file.file_name()?.to_string_lossy(), reader)?;
+        self.cases = definition::parse(&source.text)
+            .map_err(|cause| reader.unreadable(&self.file, &cause))
+            .ok()?;
+        if matches!(self.home, Home::Alone) && (!has_config || self.path_of(SCRIPT_FILE).exists()) {
+            self.script = Some(self.read(SCRIPT_FILE, reader)?);
+        }
+        Some(())
+    }
+
+    /// The script under `key` in the suite's own tree or executable.
+    pub fn script_in_home(&self, key: &str) -> Option<PathBuf> {
+        let (Home::Executable(catalog, _) | Home::Tree(catalog)) = &self.home else {
+            return None;
+        };
+        Some(catalog.open().ok()?.path().join(key).join(SCRIPT_FILE))
     }
 
     /// Where a file that the suite names is. Go's `Join` keeps even an absolute path inside.
@@ -101,26 +124,8 @@ impl Suite {
     }
 }
 
-/// The folder that holds the groups, if `file` is in `<group>/<Kind>` or under
-/// `resource_customizations`.
-fn tree_around(file: &Path) -> Option<PathBuf> {
-    let file = std::path::absolute(file).ok()?;
-    let kind = file.parent()?.canonicalize().ok()?;
-    if let Some(root) = kind
-        .ancestors()
-        .skip(1)
-        .take(2)
-        .find(|root| root.ends_with(FOLDER))
-    {
-        return Some(root.to_owned());
-    }
-    let group = kind.parent()?;
-    let (group_name, kind_name) = (group.file_name()?.to_str()?, kind.file_name()?.to_str()?);
-    let is_group = group_name.find('.').is_some_and(|dot| dot > 0)
-        && !group_name.contains(|char: char| char.is_ascii_uppercase());
-    let is_kind = kind_name.starts_with(|char: char| char.is_ascii_uppercase() || char == '_');
-    group
-        .parent()
-        .filter(|_| is_group && is_kind)
-        .map(Path::to_owned)
+/// In a checkout of Argo CD, only its scripts' folder.
+pub fn searched_folder(path: &Path) -> PathBuf {
+    let checkout = Some(path.join(FOLDER)).filter(|folder| folder.is_dir());
+    checkout.unwrap_or_else(|| path.to_owned())
 }

@@ -6,16 +6,18 @@ mod operands;
 mod page;
 mod path;
 mod resource;
+mod summary;
 mod what_if;
 
 pub use finding::{Texts, finding};
-use healthtrace_report::{Finding, Location, Outcome, Part, PartKind, Report, Request, Status};
-pub use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, shorten, width};
+use healthtrace_report::{Finding, Location, Outcome, Part, PartKind, Report, Resource, Status};
+pub use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, escape, is_unsafe, shorten, width};
 use resource::heading;
 pub use resource::{explanation, label, status, verdict};
+pub use summary::summary;
 
 /// Each resource with its findings, then the findings about the input, then the Application.
-pub fn report(page: &mut Page, report: &Report, request: &Request) {
+pub fn report(page: &mut Page, report: &Report, texts: &Texts) {
     let mut by_resource: Vec<Vec<&Finding>> = vec![Vec::new(); report.resources.len()];
     let mut general = Vec::new();
     for found in &report.findings {
@@ -23,20 +25,40 @@ pub fn report(page: &mut Page, report: &Report, request: &Request) {
         list.unwrap_or(&mut general).push(found);
     }
 
-    let texts = Texts::new(request);
     parts(page, &report.parts);
     for (resource, findings) in report.resources.iter().zip(by_resource) {
-        heading(page.gap(), resource);
-        verdict(page, resource);
-        explanation(page, resource, report.catalog.as_deref());
-        what_if::what_if(page, resource);
-        for found in findings {
-            finding(page.gap(), found, &texts, Some(resource));
-        }
+        assessment(
+            page,
+            resource,
+            findings.into_iter(),
+            texts,
+            report.catalog.as_deref(),
+        );
     }
     for found in general {
-        finding(page.gap(), found, &texts, None);
+        finding(page.gap(), found, texts, None);
     }
+    application(page, report);
+}
+
+/// One resource in full.
+pub fn assessment<'a>(
+    page: &mut Page,
+    resource: &Resource,
+    findings: impl Iterator<Item = &'a Finding>,
+    texts: &Texts,
+    catalog: Option<&str>,
+) {
+    heading(page.gap(), resource);
+    verdict(page, resource);
+    explanation(page, resource, catalog);
+    what_if::what_if(page, resource);
+    for found in findings {
+        finding(page.gap(), found, texts, Some(resource));
+    }
+}
+
+fn application(page: &mut Page, report: &Report) {
     if let Some(application) = report
         .application
         .as_ref()
@@ -117,4 +139,9 @@ fn place(location: &Location) -> String {
         "" => format!("script line {}", location.line),
         file => format!("{file}:{}", location.line),
     }
+}
+
+/// Like `1 file` or `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

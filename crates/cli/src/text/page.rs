@@ -15,7 +15,7 @@ pub const BLUE: Style = AnsiColor::Blue.on_default();
 pub const MAGENTA: Style = AnsiColor::Magenta.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Page {
     text: String,
     is_coloured: bool,
@@ -114,11 +114,13 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
-fn escape(text: &str) -> Cow<'_, str> {
-    // The ranges hold line separators and the marks that reorder text.
-    let is_unsafe = |char: char| {
-        char.is_control() || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+/// Whether a terminal would act on it. The ranges hold line separators and the marks that reorder
+/// text.
+pub fn is_unsafe(char: char) -> bool {
+    char.is_control() || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn escape(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }

@@ -20,12 +20,20 @@ pub fn heading(page: &mut Page, resource: &Resource) {
 
 pub fn verdict(page: &mut Page, resource: &Resource) {
     let message = resource.message.as_deref().unwrap_or_default();
+    match resource.status {
+        Some(health) => status(page, health, message),
+        None => badge(page, resource),
+    }
+    .end_line();
+}
+
+/// The verdict without its message.
+pub fn badge<'a>(page: &'a mut Page, resource: &Resource) -> &'a mut Page {
     match (resource.outcome, resource.status) {
-        (_, Some(health)) => status(page, health, message),
+        (_, Some(health)) => status(page, health, ""),
         (Outcome::Unavailable, None) => page.put(YELLOW.bold(), "○ Unavailable"),
         (_, None) => page.put(BOLD, "○ No check"),
     }
-    .end_line();
 }
 
 pub fn status<'a>(page: &'a mut Page, status: Status, message: &str) -> &'a mut Page {

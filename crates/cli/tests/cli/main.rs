@@ -3,7 +3,13 @@
 #[path = "../../../../tests/support/argocd.rs"]
 mod argocd;
 mod check;
+mod conventions;
+mod fleet;
+mod limits;
+mod lint;
 mod rules;
+mod schema;
+mod team;
 mod test;
 mod text;
 mod what_if;
@@ -72,6 +78,10 @@ impl Folder {
         self
     }
 
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
     /// With an empty environment, and so no catalog.
     fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_healthtrace"));
@@ -112,6 +122,15 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap()
     }
 
+    #[track_caller]
+    fn assert_says(&self, words: &str) {
+        assert!(
+            self.stdout.contains(words),
+            "no `{words}` in:\n{}",
+            self.stdout
+        );
+    }
+
     fn has_finding(&self, code: &str) -> bool {
         self.report()
             .findings
@@ -131,4 +150,15 @@ impl Ran {
 
 fn saying(message: &str) -> String {
     format!("return {{status = 'Healthy', message = {message}}}")
+}
+
+fn indented(text: &str, columns: usize) -> String {
+    let lines = text.lines().map(|line| format!("{:columns$}{line}\n", ""));
+    lines.collect()
+}
+
+/// The script starts on line 7.
+fn config_map(key: &str, script: &str) -> String {
+    let head = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata:";
+    format!("{head}\n  {key}: |\n{}", indented(script, 4))
 }

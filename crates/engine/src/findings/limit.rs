@@ -39,3 +39,11 @@ pub(crate) fn finding(limit: Limit, at: Location) -> Finding {
     .hint(hint)
     .at(at)
 }
+
+pub(crate) fn reduced(at: Location) -> Finding {
+    RULE.finding(
+        "The script was stopped early, because earlier runs reached the limit on time or memory.",
+    )
+    .hint("Mend the first script that was stopped, or check this resource alone.")
+    .at(at)
+}

@@ -3,6 +3,7 @@
 mod object;
 mod path;
 mod probe;
+mod rationed;
 mod show;
 mod verdict;
 mod why;
@@ -22,6 +23,7 @@ pub use self::show::quoted;
 pub(crate) use self::show::{shortened, source as source_on_one_line};
 pub use self::verdict::Verdict;
 use crate::findings::{interpreter_quirk, limit, lua_syntax, map_order, not_mirrored};
+use crate::ration::{Ration, Spending};
 
 /// What trying other orders of the resource's maps may cost, in fuel.
 const REORDERING_BUDGET: u64 = 4_000_000;
@@ -79,17 +81,46 @@ impl Script {
         Verdict::of(&run.ending, line)
     }
 
+    /// The line and the text of every `if` and `elseif`, in the order of a run's branches.
+    pub(crate) fn conditions(&self) -> Vec<(u32, String)> {
+        let options = Options {
+            open_libs: false,
+            now: 0,
+        }
+        .for_lua(true, 0);
+        let runs = self.compiled.iter().map(|script| script.run(&[], options));
+        let text = |at| show::source(&self.source, span(&self.source, at));
+        let branches = runs.flat_map(|run| run.trace.branches);
+        branches.map(|it| (it.line, text(it.span))).collect()
+    }
+
     pub fn run(&self, resource: &Node, options: Options) -> Run {
+        let (ration, mut spending) = Default::default();
+        self.run_rationed(resource, options, &ration, &mut spending)
+    }
+
+    pub(crate) fn run_rationed(
+        &self,
+        resource: &Node,
+        options: Options,
+        ration: &Ration,
+        spending: &mut Spending,
+    ) -> Run {
         let script = match &self.compiled {
             Ok(script) => script,
             Err(error) => return self.not_compiled(error),
         };
         let object = Object::new(resource, Order::Sorted);
+        let fuel = ration.fuel(spending, &self.source);
+        let run = script.run(&object.items, options.for_lua(true, fuel));
+        if let Some(cut_off) = self.account(&run, fuel, spending) {
+            return cut_off;
+        }
         let lua::Run {
             ending,
             trace,
             fuel_used,
-        } = script.run(&object.items, options.for_lua(true, limits::FUEL));
+        } = run;
         let path = path::steps(&self.source, &object, &trace, &ending);
         let last = path
             .last()
@@ -164,6 +195,11 @@ impl Script {
                 )
             }
         };
+        self.without_path(verdict, finding)
+    }
+
+    /// A failure of which only the place is known: that of `finding`.
+    fn without_path(&self, verdict: Verdict, finding: Finding) -> Run {
         let at = &finding.locations[0];
         let step = Step {
             label: Some(verdict.message.trim_end().to_owned()),

@@ -50,7 +50,8 @@ fn collection(items: usize, entries: usize) -> String {
 }
 
 pub fn quoted(text: &str, is_whole: bool) -> String {
-    let mut shown = String::from('"');
+    let mut shown = String::with_capacity(text.len().min(VALUE_CHARS) + 2);
+    shown.push('"');
     let mut characters = text.chars();
     for character in characters.by_ref().take(VALUE_CHARS) {
         match character {
@@ -68,6 +69,9 @@ pub fn quoted(text: &str, is_whole: bool) -> String {
 /// The script's text at `span`, on one line.
 pub fn source(source: &str, span: Span) -> String {
     let whole = source.get(span.range()).unwrap_or_default();
+    if whole.len() <= SOURCE_CHARS && !whole.bytes().any(|byte| matches!(byte, b'\n' | b'\r')) {
+        return whole.trim().to_owned();
+    }
     let start = shortened(whole, SOURCE_SEARCHED_BYTES);
     let lines: Vec<_> = start
         .split(['\n', '\r'])
@@ -78,6 +82,9 @@ pub fn source(source: &str, span: Span) -> String {
 }
 
 pub fn shortened(text: &str, characters: usize) -> String {
+    if text.len() <= characters {
+        return text.to_owned();
+    }
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

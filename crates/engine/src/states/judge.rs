@@ -13,6 +13,7 @@ use crate::assess::assess;
 use crate::choose::{Action, Choice};
 use crate::findings::map_order;
 use crate::manifest;
+use crate::ration::Ration;
 use crate::run::{Branch, Options, Run, Script};
 use crate::subject::Subject;
 use crate::text::Text;
@@ -47,7 +48,7 @@ impl<'a> Judge<'a> {
         let node = yaml::documents(&source.text).into_iter().next()?.ok()?;
         let described = |choice: &Choice| {
             let text = Text::new(Place::Input, &source);
-            assess(&node, text, choice, self.options.now, 0).resource
+            assess(&node, text, choice, self.options.now, 0, &Ration::default()).resource
         };
         let (resource, suspicion, branches) = if manifest::is_pending_deletion(&node) {
             (described(&self.subject.when_deleting), None, Vec::new())
