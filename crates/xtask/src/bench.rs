@@ -2,6 +2,10 @@
 //!
 //! To add a benchmark, add a function that gives [`Measurement`]s to [`BENCHMARKS`].
 
+mod command_line;
+mod limits;
+mod process;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -13,7 +17,12 @@ use crate::{dist, node, shell};
 
 type Benchmark = fn() -> Result<Vec<Measurement>>;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("engine", engine), ("page", page)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("engine", engine),
+    ("page", page),
+    ("command-line", command_line::measure),
+    ("limits", limits::measure),
+];
 
 #[derive(Debug, Deserialize)]
 pub struct Measurement {

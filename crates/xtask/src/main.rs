@@ -5,8 +5,11 @@ mod catalog;
 mod differential;
 mod dist;
 mod fuzz;
+mod install;
 mod node;
+mod notices;
 mod record;
+mod release;
 mod serve;
 mod shell;
 mod shrink;
@@ -56,6 +59,13 @@ enum Task {
     Bench {
         /// Run only the benchmarks whose names hold this
         filter: Option<String>,
+    },
+    /// Write an archive of the executable, the site and the licences to target/archive/
+    Release,
+    /// Install in each way that users can, and run the result outside the checkout
+    CheckInstall {
+        /// Try only this way
+        way: Option<install::Way>,
     },
 }
 
@@ -119,6 +129,11 @@ fn run(task: Task) -> Result<()> {
         Task::Record(options) => record::run(&options),
         Task::Differential(options) => differential::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Release => {
+            println!("Wrote {}", release::archive()?.display());
+            Ok(())
+        }
+        Task::CheckInstall { way } => install::check(way),
         Task::Bench { filter } => bench::run(filter.as_deref()),
     }
 }
