@@ -72,7 +72,7 @@ for (const colorScheme of ["light", "dark"] as const) {
           await inspect(opener, part);
           await page.keyboard.press("Escape");
         }
-        await app.loadExample(/no check/);
+        await app.loadExample(/kind with no check/);
         await inspect("the offer of a rule", ".path .primary");
         await app.button("Write a starter rule").click();
         await inspect("a starter rule", ".done");

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import type { Page } from "playwright-core";
+import type { Page, Worker } from "playwright-core";
 import { eventually, expectTexts, widget } from "../support/app.ts";
 import { scenario } from "./harness.ts";
 
 const saying = (message: string) => `return { status = "Healthy", message = "${message}" }`;
 
-/** Makes the engine's worker misbehave from its next question on. */
-async function sabotage(page: Page, how: "hang" | "crash"): Promise<void> {
+/** Makes the verdicts' worker, which is the first, misbehave from its next question on. */
+async function sabotage(page: Page, how: "hang" | "crash"): Promise<Worker> {
   const [worker] = page.workers();
   assert.ok(worker);
   await worker.evaluate((fault) => {
@@ -18,6 +18,7 @@ async function sabotage(page: Page, how: "hang" | "crash"): Promise<void> {
       throw new WebAssembly.RuntimeError("unreachable");
     };
   }, how);
+  return worker;
 }
 
 scenario("a YAML error is shown at its line, and the text is kept", async (app) => {
@@ -60,12 +61,12 @@ for (const [name, body, limit] of [
 
 scenario("newer text does not wait for a stuck worker, even offline", async (app) => {
   await app.page.context().setOffline(true);
-  await sabotage(app.page, "hang");
+  const stuck = await sabotage(app.page, "hang");
   await app.paste("Health script", saying("never answered"));
   await app.page.getByText("Checking…").waitFor();
   await app.paste("Health script", saying("newer"));
   await app.expectVerdict("Healthy", "newer");
-  await eventually(() => assert.equal(app.page.workers().length, 1));
+  await eventually(() => assert.ok(!app.page.workers().includes(stuck)));
 });
 
 scenario(

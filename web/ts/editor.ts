@@ -223,7 +223,9 @@ function applyKey(view: EditorView, { label }: { label: string }, start: number,
 
 /** Left to it, Chromium merges the lines with inline styles, and reports a breach of policy. */
 function typeOverSelection(event: InputEvent, view: EditorView): boolean {
-  const [range] = event.getTargetRanges();
+  // The event has no target ranges in a plain-text editor. Only Chromium's shadow roots have this.
+  const selection = (view.root as Partial<Document>).getSelection?.();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
   if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
   // CodeMirror hears of a selection made by a script only after this event.
   if (view.state.selection.main.empty) {
