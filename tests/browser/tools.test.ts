@@ -79,6 +79,7 @@ scenario("the table marks crashes, unreached branches and what an edit changed",
   await expectTexts(app.page.locator(".remarks"), [/No state makes .*Gadget.* true, on line 3/]);
   await row(app, "No status").click();
   await app.expectVerdict("Unknown", /attempt to index/);
+  await app.expectMarked("Health script", ".cm-line.error", [/^if obj.status.phase/]);
 
   const guard = 'if obj.status == nil then return { status = "Progressing" } end\n';
   await app.paste("Health script", guard + PHASES);

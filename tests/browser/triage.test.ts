@@ -62,7 +62,9 @@ scenario(
 
     await page.getByRole("option", { name: "Service" }).click();
     await app.expectVerdict("Progressing");
-    await expectTexts(app.steps.filter({ hasText: "LoadBalancer" }).first(), [/true/]);
+    await expectTexts(app.steps.filter({ hasText: "LoadBalancer" }).first(), [
+      /spec.type is "LoadBalancer"/,
+    ]);
     await expectTexts(page.locator(".effect"), [/sync .* waits here/]);
 
     await app.button("Ticket").click();

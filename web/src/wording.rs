@@ -1,7 +1,7 @@
 //! The page's words for what is in a report.
 
 use healthtrace_report::{
-    Check, Field, Operand, Origin, Outcome, Reproduction, Resource, StateRow, Status,
+    Check, Field, Operand, Origin, Outcome, Place, Reproduction, Resource, StateRow, Status,
     SuspicionKind, WhatIf,
 };
 
@@ -89,7 +89,14 @@ pub fn name(resource: &Resource) -> String {
 
 /// Which check ran, where it came from and what it replaced.
 pub fn provenance(check: &Check, catalog: &Catalog) -> String {
-    let mut text = format!("Judged by {}", origin(check.origin, &check.key));
+    let in_ticket = check
+        .location
+        .as_ref()
+        .filter(|at| at.place == Place::Input);
+    let mut text = match (check.origin, in_ticket) {
+        (Origin::Script, Some(at)) => format!("Judged by the script at line {}", at.line),
+        _ => format!("Judged by {}", origin(check.origin, &check.key)),
+    };
     if let (Origin::Bundled, Some(script)) = (check.origin, catalog.get(&check.key)) {
         match &script.tag {
             Some(tag) => text += &format!(", from GitHub at {tag}"),

@@ -193,7 +193,9 @@ impl State {
     }
 
     pub fn check(&self) -> Option<&Check> {
-        self.resource()?.check.as_ref()
+        let own = self.resource()?.check.as_ref();
+        // The rows of a table share one.
+        own.or_else(|| Some(&self.row().and(self.tools.as_ref())?.table()?.check))
     }
 
     /// The findings about the chosen resource or the input as a whole, the gravest first, each

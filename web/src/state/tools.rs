@@ -96,11 +96,12 @@ impl From<Tool> for Action {
 }
 
 impl Tools {
+    pub fn table(&self) -> Option<&StateTable> {
+        self.table.as_ref()?.1.as_deref().ok()
+    }
+
     pub fn rows(&self) -> &[StateRow] {
-        match &self.table {
-            Some((_, Ok(table))) => &table.rows,
-            _ => &[],
-        }
+        self.table().map_or(&[], |table| &table.rows)
     }
 
     pub fn row_index(&self) -> Option<usize> {

@@ -11,7 +11,7 @@ use super::{Dispatch, host, session, ticket};
 use crate::completion::Query;
 use crate::hover::hover;
 use crate::marks::{Marks, marks};
-use crate::state::{Action, Focus, Pane, State, Text};
+use crate::state::{Action, Focus, Pane, State, Text, Tools};
 
 #[derive(Properties)]
 pub struct Props {
@@ -35,7 +35,7 @@ pub struct Editor {
     text: Text,
     placeholder: String,
     /// What the marks were last worked out for.
-    marked: Option<(u32, usize, Focus)>,
+    marked: Option<(u32, usize, Option<usize>, Focus)>,
     /// The marks that were drawn on this very text.
     drawn: Option<Marks>,
     revealed: Option<(u32, Focus)>,
@@ -139,7 +139,8 @@ impl Editor {
     }
 
     fn show_marks(&mut self, state: &State, pane: Pane) {
-        let subject = Some((state.answered, state.chosen, state.focus));
+        let row = state.tools.as_ref().and_then(Tools::row_index);
+        let subject = Some((state.answered, state.chosen, row, state.focus));
         if self.marked != subject
             && let Some(view) = &self.view
             && let Some(marks) = marks(state, pane)

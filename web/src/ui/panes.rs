@@ -15,12 +15,10 @@ use crate::state::{Action, Dialog, MAX_INPUT_BYTES, Pane, State, Tool, too_large
 pub fn script(state: &Rc<State>, dispatch: &Dispatch) -> Html {
     let open = state.open_libs();
     let source = if state.borrowed_script().is_some() {
-        let pasted = state
-            .check()
-            .is_some_and(|check| check.origin == Origin::Config);
-        let text = match pasted {
-            true => "From the pasted configuration. Edit it there.",
-            false => "What Argo CD runs. Edit it to try a change.",
+        let text = match state.check().map(|check| check.origin) {
+            Some(Origin::Config) => "From the pasted configuration. Edit it there.",
+            Some(Origin::Script) => "From the ticket. Edit it to try a change.",
+            _ => "What Argo CD runs. Edit it to try a change.",
         };
         html! { <span class="aside">{text}</span> }
     } else if state.draft.script.is_empty() {

@@ -99,7 +99,11 @@ fn row(table: &StateTable, index: usize, active: bool, change: &str, dispatch: &
 /// Stands in for the resource editor, which keeps the user's text.
 pub fn preview(row: &StateRow) -> Html {
     let (mut pieces, mut plain) = (Vec::new(), String::new());
-    let decided = row.resource.fields.iter().filter(|field| field.decided);
+    let decided = row
+        .resource
+        .fields
+        .iter()
+        .filter(|field| field.decided && !field.missing);
     let decided: Vec<u32> = decided.map(|field| field.line).collect();
     for (number, line) in (1..).zip(row.yaml.split_inclusive('\n')) {
         if decided.contains(&number) {

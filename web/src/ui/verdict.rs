@@ -76,9 +76,10 @@ fn no_verdict(state: &State) -> &str {
 }
 
 fn subject(state: &State, resource: &Resource, dispatch: &Dispatch) -> Html {
-    let check = resource
-        .check
-        .as_ref()
+    // Of a state, only the verdict is known.
+    let effect = resource.sync.as_ref().filter(|_| state.row().is_none());
+    let check = state
+        .check()
         .filter(|_| resource.outcome != Outcome::Unavailable);
     let fetched = check
         .and_then(|check| state.catalog.get(&check.key))
@@ -92,7 +93,7 @@ fn subject(state: &State, resource: &Resource, dispatch: &Dispatch) -> Html {
         <>
             <p class="name">{&resource.kind}{" "}<strong>{wording::name(resource)}</strong></p>
             <p>{check.map(|check| wording::provenance(check, &state.catalog))}{" "}{fetched}</p>
-            <p class="effect">{resource.sync.as_ref().map(SyncStep::sentence)}</p>
+            <p class="effect">{effect.map(SyncStep::sentence)}</p>
         </>
     }
 }
