@@ -1,16 +1,7 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
-import type { Page } from "playwright-core";
 import { expectTexts, widget } from "../support/app.ts";
+import { expectNoViolations } from "../support/axe.ts";
 import { scenario } from "./harness.ts";
-
-async function expectNoViolations(page: Page, view: string): Promise<void> {
-  const { violations } = await page.evaluate<axe.AxeResults>(`${axe.source}; axe.run()`);
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${view}: ${id} at ${node.target}: ${node.failureSummary}`),
-  );
-  assert.deepEqual(found, []);
-}
 
 for (const colorScheme of ["light", "dark"] as const) {
   scenario(

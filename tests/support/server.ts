@@ -9,6 +9,7 @@ const SUB_PATH = "/tools/healthtrace/";
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
+  ".xml": "application/xml",
   ".css": "text/css",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
@@ -33,9 +34,12 @@ export async function listen(listener: RequestListener): Promise<Server> {
 export async function serve(folder: string, github?: string): Promise<Server> {
   const server = await listen(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://127.0.0.1");
-    const file = join(folder, pathname.slice(SUB_PATH.length) || "index.html");
+    const index = pathname.endsWith("/") ? "index.html" : "";
+    const file = join(folder, pathname.slice(SUB_PATH.length), index);
     const found = pathname.startsWith(SUB_PATH) && (await readFile(file).catch(() => undefined));
     if (!found) return void response.writeHead(404).end();
+    // No more than docs/self-hosting.md asks of a host.
+    if (pathname.includes("/assets/")) response.setHeader("access-control-allow-origin", "*");
     response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "text/plain" });
     const rewrite = github && /\.(html|js)$/.test(file);
     response.end(rewrite ? found.toString().replaceAll(GITHUB, github) : found);

@@ -60,6 +60,7 @@ impl Query {
             script: Rc::new(script),
             resource: draft.resource.clone(),
             open_libs: true,
+            clock: draft.clock,
         }
     }
 

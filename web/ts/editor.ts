@@ -10,7 +10,7 @@ import {
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
 import { yaml } from "@codemirror/legacy-modes/mode/yaml";
-import { Compartment } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
@@ -76,6 +76,9 @@ export class Editor {
         lineNumbers(),
         highlightSpecialChars(),
         history(),
+        parent.closest(".readonly")
+          ? [EditorState.readOnly.of(true), EditorState.changeFilter.of(() => this.#replacing)]
+          : [],
         StreamLanguage.define(isLua ? lua : yaml),
         syntaxHighlighting(classHighlighter),
         marksField,
@@ -184,7 +187,7 @@ export class Editor {
   /** Holds back what may be a ticket until the engine has read it, so that it never runs as Lua. */
   #screenPaste(event: ClipboardEvent): boolean {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (!UNLIKE_LUA.test(text)) return false;
+    if (this.#view.state.readOnly || !UNLIKE_LUA.test(text)) return false;
     void this.#listener.relocate(text).then((moved) => {
       if (moved || this.#closed) return;
       const insertion = this.#view.state.replaceSelection(text);

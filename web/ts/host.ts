@@ -5,6 +5,7 @@ import { assetUrl } from "./assets.ts";
 
 export { Editor } from "./editor.ts";
 export { Engine } from "./engine.ts";
+export { forgetLink, pageAddress, watchLinks } from "./links.ts";
 export { copyText, save } from "./output.ts";
 
 const DOWNLOAD_TIMEOUT_MS = 20_000;

@@ -2,9 +2,10 @@ import init, { mountPage } from "#app";
 import * as manifest from "#manifest";
 import { compile } from "./assets.ts";
 import { engineModule } from "./engine.ts";
+import { firstLink } from "./links.ts";
 
 try {
-  const [app] = await Promise.all([compile(manifest.app), engineModule()]);
+  const [app] = await Promise.all([compile(manifest.app), engineModule(), firstLink()]);
   await init({ module_or_path: app });
   const root = document.getElementById("app");
   if (root) mountPage(root);

@@ -14,3 +14,7 @@ export const fullWorker: string;
 export const upstream: string;
 /** The bundled scripts beside the page, if it was built with a catalog. */
 export const catalog: { folder: string; keys: string[] } | null;
+/** embed.css, bundled. */
+export const embedStyles: string;
+/** embed/mount.ts, bundled. Only embed.js, which is built after it, is told of it. */
+export const embed: string;

@@ -110,6 +110,20 @@ pub fn export_script(request: JsValue, catalog: Option<Object>, options: Option<
     answer(&engine::export(&request, &catalog, &options).map_err(explained)?)
 }
 
+/// Makes a share link to the request's script and first input, and the snippets that embed it.
+#[wasm_bindgen]
+pub fn share(request: JsValue, catalog: Option<Object>, options: Option<Object>) -> Answer {
+    let (request, catalog) = (arguments::request(request)?, arguments::catalog(catalog)?);
+    let options = arguments::optional("options", options)?;
+    answer(&engine::share::share(&request, &catalog, &options).map_err(refusal)?)
+}
+
+/// What a share link holds.
+#[wasm_bindgen(js_name = readLink)]
+pub fn read_link(link: &str) -> Answer {
+    answer(&healthtrace_report::share::decode(link)?)
+}
+
 fn resource(options: Option<Object>) -> Result<usize, JsError> {
     #[derive(Default, Deserialize)]
     #[serde(default)]

@@ -1,14 +1,18 @@
-//! The static site: `index.html`, and under `assets/` files that are named after their contents.
+//! The static site: the page and the embed under names that never change, and under `assets/`
+//! files that are named after their contents.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use healthtrace_catalog::Catalog;
-use serde_json::json;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
 
 use crate::shell::{self, root};
 use crate::wasm::{self, Mode, Modules};
-use crate::{catalog, node};
+use crate::{catalog, licences, node};
 
 /// Argo CD's repository, up to the tag: the only other origin that the page may ask for anything.
 const UPSTREAM: &str = "https://raw.githubusercontent.com/argoproj/argo-cd/";
@@ -23,75 +27,118 @@ pub fn build(mode: Mode, catalog: Option<&Catalog>) -> Result<PathBuf> {
 /// Replaces `folder` with a site.
 pub fn assemble(modules: &Modules, catalog: Option<&Catalog>, folder: &Path) -> Result<()> {
     shell::remove_folder(folder)?;
-    let assets = folder.join("assets");
-    let add = |stem: &str, extension: &str, contents: &[u8]| {
-        let name = format!("{stem}-{}.{extension}", shell::fingerprint(contents));
-        shell::write(&assets.join(&name), contents).map(|()| name)
+    let mut assets = Assets {
+        folder: folder.join("assets"),
+        sources: BTreeSet::new(),
     };
-    let app = add("app", "wasm", &shell::read(&modules.app)?)?;
-    let engine = add("engine", "wasm", &shell::read(&modules.engine)?)?;
+    let app = assets.copy("app", &modules.app)?;
+    let engine = assets.copy("engine", &modules.engine)?;
+    let catalog = catalog.map(|catalog| catalog::copy(catalog, &assets.folder));
 
-    // The exports that web/ts/manifest.d.ts declares.
-    let manifest = [
+    let full_worker = assets.build("full", "web/ts/full-worker.ts")?;
+    write_manifest(&[
         ("app", json!(app)),
         ("engine", json!(engine)),
-        ("worker", json!(bundle("web/ts/worker.ts")?)),
-        (
-            "full",
-            json!(add("full", "wasm", &shell::read(&modules.full)?)?),
-        ),
-        (
-            "fullWorker",
-            json!(add(
-                "full",
-                "js",
-                bundle("web/ts/full-worker.ts")?.as_bytes()
-            )?),
-        ),
+        ("worker", json!(assets.bundle("web/ts/worker.ts", "esm")?)),
+        ("full", json!(assets.copy("full", &modules.full)?)),
+        ("fullWorker", json!(full_worker)),
         ("upstream", json!(UPSTREAM)),
+        ("catalog", json!(catalog.transpose()?)),
         (
-            "catalog",
-            json!(
-                catalog
-                    .map(|catalog| catalog::copy(catalog, &assets))
-                    .transpose()?
-            ),
+            "embedStyles",
+            json!(assets.bundle("web/styles/embed.css", "esm")?),
+        ),
+    ])?;
+    let slots = [
+        ("app", app),
+        ("engine", engine),
+        ("icon", assets.copy("icon", &root().join("web/icon.svg"))?),
+        ("script", assets.build("page", "web/ts/main.ts")?),
+        ("styles", assets.build("page", "web/styles/page.css")?),
+        (
+            "frameScript",
+            assets.build("frame", "web/ts/embed/frame.ts")?,
+        ),
+        (
+            "frameStyles",
+            assets.build("frame", "web/styles/frame.css")?,
         ),
     ];
-    let exports = manifest.map(|(name, value)| format!("export const {name} = {value};\n"));
-    shell::write(&shell::scratch().join("manifest.js"), exports.concat())?;
-
-    let mut page = String::from_utf8(shell::read(&root().join("index.html"))?)?;
-    for (slot, name) in [
-        ("{{app}}", app),
-        ("{{engine}}", engine),
-        (
-            "{{script}}",
-            add("page", "js", bundle("web/ts/main.ts")?.as_bytes())?,
-        ),
-        (
-            "{{styles}}",
-            add("page", "css", bundle("web/styles/page.css")?.as_bytes())?,
-        ),
-        (
-            "{{icon}}",
-            add("icon", "svg", &shell::read(&root().join("web/icon.svg"))?)?,
-        ),
+    for (template, name) in [
+        ("index.html", "index.html"),
+        ("web/embed.html", "embed.html"),
     ] {
-        page = page.replace(slot, &format!("assets/{name}"));
+        let mut page = String::from_utf8(shell::read(&root().join(template))?)?;
+        for (slot, asset) in &slots {
+            page = page.replace(&format!("{{{{{slot}}}}}"), &format!("assets/{asset}"));
+        }
+        shell::write(&folder.join(name), page.replace("{{upstream}}", UPSTREAM))?;
     }
-    shell::write(
-        &folder.join("index.html"),
-        page.replace("{{upstream}}", UPSTREAM),
-    )?;
+
+    let embed = assets.build("embed", "web/ts/embed/mount.ts")?;
+    write_manifest(&[("embed", json!(embed))])?;
+    let loader = assets.bundle("web/ts/embed/element.ts", "iife")?;
+    shell::write(&folder.join("embed.js"), loader)?;
+
+    licences::write(folder, &assets.sources)?;
     // GitHub Pages would otherwise drop the wildcard scripts, whose folders start with `_`.
     shell::write(&folder.join(".nojekyll"), "")
 }
 
-fn bundle(entry: &str) -> Result<String> {
-    let mut esbuild = node::esbuild()?;
-    if entry.ends_with(".ts") {
-        esbuild.arg("--loader:.css=text");
+/// What the bundles after this one can import, out of what web/ts/manifest.d.ts declares.
+fn write_manifest(exports: &[(&str, Value)]) -> Result<()> {
+    let line = |(name, value): &(&str, Value)| format!("export const {name} = {value};\n");
+    let text: String = exports.iter().map(line).collect();
+    shell::write(&shell::scratch().join("manifest.js"), text)
+}
+
+struct Assets {
+    folder: PathBuf,
+    /// Every file that went into a bundle.
+    sources: BTreeSet<String>,
+}
+
+impl Assets {
+    fn add(&self, stem: &str, extension: &str, contents: &[u8]) -> Result<String> {
+        let name = format!("{stem}-{}.{extension}", shell::fingerprint(contents));
+        shell::write(&self.folder.join(&name), contents).map(|()| name)
     }
-    shell::output(esbuild.args(["--minify", entry]))
+
+    fn copy(&self, stem: &str, file: &Path) -> Result<String> {
+        let extension = file.extension().unwrap_or_default().to_string_lossy();
+        self.add(stem, &extension, &shell::read(file)?)
+    }
+
+    fn build(&mut self, stem: &str, entry: &str) -> Result<String> {
+        let bundle = self.bundle(entry, "esm")?;
+        self.add(stem, bundle_extension(entry), bundle.as_bytes())
+    }
+
+    fn bundle(&mut self, entry: &str, format: &str) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Metafile {
+            inputs: BTreeMap<String, IgnoredAny>,
+        }
+        let [output, metafile] = [bundle_extension(entry), "json"]
+            .map(|extension| shell::scratch().join("bundle").with_extension(extension));
+        let mut esbuild = node::esbuild()?;
+        if entry.ends_with(".ts") {
+            esbuild.arg("--loader:.css=text");
+        }
+        // wasm-bindgen names a module once for each function that it imports without a wrapper.
+        esbuild.arg("--log-override:duplicate-object-key=silent");
+        esbuild.args([
+            format!("--format={format}"),
+            format!("--outfile={}", output.display()),
+            format!("--metafile={}", metafile.display()),
+        ]);
+        shell::run(esbuild.args(["--minify", entry]))?;
+        let Metafile { inputs } = serde_json::from_slice(&shell::read(&metafile)?)?;
+        self.sources.extend(inputs.into_keys());
+        Ok(String::from_utf8(shell::read(&output)?)?)
+    }
+}
+
+fn bundle_extension(entry: &str) -> &'static str {
+    if entry.ends_with(".ts") { "js" } else { "css" }
 }

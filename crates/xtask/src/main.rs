@@ -6,6 +6,7 @@ mod differential;
 mod dist;
 mod fuzz;
 mod install;
+mod licences;
 mod node;
 mod notices;
 mod record;

@@ -25,7 +25,10 @@ pub fn run(site: &Path, port: Option<u16>) -> Result<()> {
     for request in server.incoming_requests() {
         let found = file_for(site, request.url()).and_then(|file| {
             let header = Header::from_bytes("Content-Type", content_type(&file)).ok()?;
-            Some(Response::from_data(fs::read(file).ok()?).with_header(header))
+            // So that docs served from another port can embed it.
+            let sharing = Header::from_bytes("Access-Control-Allow-Origin", "*").ok()?;
+            let response = Response::from_data(fs::read(file).ok()?);
+            Some(response.with_header(header).with_header(sharing))
         });
         let missing = || Response::from_string("Not found\n").with_status_code(404);
         // A browser that has gone away is no reason to stop.

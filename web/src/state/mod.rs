@@ -2,6 +2,7 @@
 
 mod files;
 mod focus;
+mod link;
 #[cfg(test)]
 mod tests;
 mod ticket;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 pub use files::{MAX_INPUT_BYTES, too_large};
 pub use focus::{Focus, Move};
+use healthtrace_report::share::Payload;
 use healthtrace_report::{Check, Finding, Outcome, Report, Request, Resource, Source, Status};
 pub use ticket::Misplaced;
 pub use tools::{Copied, Dialog, Subject, Tab, Tool, Tools};
@@ -29,6 +31,8 @@ pub struct Draft {
     pub script: Text,
     pub resource: Text,
     pub open_libs: bool,
+    /// The time at which a share link stopped the clock.
+    pub clock: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +87,8 @@ pub enum Action {
     ClearScript,
     SetOpenLibs(bool),
     Load(Draft),
+    OpenLink(Payload),
+    StartClock,
     /// The names and texts of files, and the pane that they were opened in.
     OpenFiles(Option<Pane>, Vec<(String, String)>),
     Answered(u32, Result<Report, String>),
@@ -107,6 +113,7 @@ impl Draft {
             script: Rc::new(script.into()),
             resource: Rc::new(resource.into()),
             open_libs,
+            clock: None,
         }
     }
 
@@ -120,7 +127,7 @@ impl Draft {
             inputs: source("Resource", &self.resource).into_iter().collect(),
             script: source("", &self.script),
             open_libs: self.open_libs,
-            now,
+            now: self.clock.unwrap_or(now),
             ..Request::default()
         })
     }
@@ -155,6 +162,8 @@ impl State {
                 self.draft.open_libs = open;
             }
             Action::Load(draft) => self.load(draft),
+            Action::OpenLink(link) => self.open_link(link),
+            Action::StartClock => (self.draft.clock, self.revision) = (None, self.revision + 1),
             Action::OpenFiles(pane, files) => self.open_files(pane, files),
             Action::Answered(revision, answer) if revision == self.revision => self.receive(answer),
             Action::Answered(..) => {}

@@ -1,11 +1,12 @@
 //! Draws the state and turns events into actions.
 //!
-//! Only `page` assumes that it has the tab to itself. A [`session::Session`] and the views under
-//! `workbench` work in any element, and in a shadow root.
+//! Only `page` and `share` assume that they have the tab to themselves. A [`session::Session`] and
+//! the views under `workbench` work in any element, and in a shadow root.
 
 mod dialogs;
 mod download;
 mod editor;
+mod embed;
 mod examples;
 mod findings;
 mod host;
@@ -18,6 +19,7 @@ mod panes;
 mod path;
 mod resources;
 mod session;
+mod share;
 mod states;
 mod ticket;
 mod toolbox;

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::examples::ExamplesMenu;
 use super::icon::icon;
 use super::session::Session;
+use super::share::{Sharing, recall_clock};
 use super::toolbox::{Errand, Toolbox};
 use super::widgets::button;
 use super::workbench::workbench;
@@ -87,6 +88,7 @@ impl Component for Page {
                     </p>
                     {dialogs::outcome(if copied { "Copied." } else { "" })}
                     {button("", "Copy report", dispatch, || Tool::CopyReport.into())}
+                    <Sharing state={state.clone()} dispatch={dispatch.clone()} />
                 </header>
                 <main>{workbench(state, dispatch)}</main>
                 {tools.map(|tools| dialogs::view(tools, &self.dialog, dispatch))}
@@ -102,6 +104,7 @@ fn recall() -> Option<Draft> {
         script: text(SCRIPT_KEY),
         resource: text(RESOURCE_KEY),
         open_libs,
+        clock: recall_clock(),
     })
 }
 

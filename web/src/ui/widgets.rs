@@ -24,7 +24,7 @@ pub fn segment(
     any_button("", label, Some(current), on_click(dispatch, action))
 }
 
-fn any_button(
+pub fn any_button(
     class: &'static str,
     label: &str,
     current: Option<bool>,

@@ -1,0 +1,1 @@
+return { status = "Suspended", message = string.upper(obj.metadata.name) }

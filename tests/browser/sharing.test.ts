@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { type App, expectTexts, widget } from "../support/app.ts";
+import { expectNoViolations } from "../support/axe.ts";
+import { dialogOutput, pack, unpack } from "../support/embed.ts";
+import { scenario } from "./harness.ts";
+
+const V1 = `#${readFileSync("crates/report/tests/links/v1.txt", "utf8").trim()}`;
+const SCRIPT = 'return { status = "Missing", message = obj.metadata.name }';
+const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\ndata:\n  key: aHVudGVyMg==";
+const NEEDS_SECRET =
+  'return { status = obj.data.key == "aHVudGVyMg==" and "Healthy" or "Missing" }';
+
+/** As pasting a link into the address bar does. */
+async function follow({ page }: App, fragment: string): Promise<void> {
+  await page.evaluate((hash) => location.assign(hash), fragment);
+}
+
+scenario(
+  "a copied link replays the verdict, the clock and the chosen resource, and is sent nowhere",
+  async (app) => {
+    const { page } = app;
+    await page.clock.setFixedTime(1_700_000_000_000);
+    const script = 'return { status = obj.metadata.name, message = "é🚀" .. require("os").time() }';
+    await app.enter(script, `${widget("", "Degraded")}---\n${widget("", "Healthy")}`);
+    await page.getByRole("option", { name: /Healthy/ }).click();
+    await app.expectVerdict("Healthy", "é🚀1700000000");
+    await app.button("Share").click();
+    await expectTexts(page.getByRole("group", { name: "Shared script" }), [script]);
+    await app.button("Copy link").click();
+    await page.getByText("Copied.").waitFor();
+    const link = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(link.split("#")[0], page.url());
+
+    await page.evaluate(() => sessionStorage.clear());
+    await page.goto("about:blank");
+    await page.clock.setFixedTime(1_800_000_000_000);
+    page.on("request", (request) => assert.doesNotMatch(request.url(), /^[^#]*v1\./));
+    await page.goto(link);
+    await app.expectVerdict("Healthy", "é🚀1700000000");
+    await page.getByText(/clock is stopped at 2023-11-14T22:13:20Z/).waitFor();
+    await app.button("Use the current time").click();
+    await app.expectVerdict("Healthy", "é🚀1800000000");
+  },
+  { context: { permissions: ["clipboard-read", "clipboard-write"] } },
+);
+
+scenario("a version 1 link opens over a draft, and undo brings the draft back", async (app) => {
+  await app.enter(SCRIPT, widget());
+  await app.expectVerdict("Missing", "demo");
+  const address = app.page.url();
+  await app.page.goto("about:blank");
+  await app.page.goto(address + V1);
+  await app.expectVerdict("Suspended", "SECOND");
+  await app.editor("Resource").press("ControlOrMeta+z");
+  await app.editor("Health script").press("ControlOrMeta+z");
+  await app.expectText("Resource", widget());
+  await app.expectText("Health script", SCRIPT);
+
+  await follow(app, V1);
+  await app.expectVerdict("Suspended", "SECOND");
+  await app.button("Undo").click();
+  await app.expectVerdict("Missing", "demo");
+});
+
+scenario("a reload keeps the link until an edit, then the edit and the clock", async (app) => {
+  await follow(app, V1);
+  await app.expectVerdict("Suspended", "SECOND");
+  await app.page.reload();
+  await app.expectVerdict("Suspended", "SECOND");
+  await app.paste("Resource", widget("spec:\n  wanted: Healthy", "edited"));
+  await app.expectVerdict("Healthy", "EDITED");
+  await app.page.reload();
+  await app.expectVerdict("Healthy", "EDITED");
+  assert.doesNotMatch(app.page.url(), /#/);
+});
+
+scenario("a link that cannot be opened says why and leaves the text alone", async (app) => {
+  await app.enter(SCRIPT, widget());
+  for (const [link, message] of [
+    [V1.slice(0, -3), /cut short/],
+    [`${V1.slice(0, -4)}AAAA`, /damaged/],
+    [V1.replace("v1", "v2"), /newer healthtrace/],
+    [pack({ resource: "a".repeat(8 << 20) }), /at most 8 MiB/],
+  ] as const) {
+    await follow(app, link);
+    await expectTexts(app.page.getByRole("alert"), [message]);
+    await app.expectVerdict("Missing", "demo");
+  }
+  await app.page.reload();
+  await expectTexts(app.page.getByRole("alert"), [/at most 8 MiB/]);
+  await app.expectText("Resource", widget());
+});
+
+scenario("a link's tag is offered, and nothing is fetched without a click", async (app) => {
+  const resource = "apiVersion: cert-manager.io/v1\nkind: Certificate";
+  await follow(app, pack({ resource, tag: "v3.1.0" }));
+  await app.expectVerdict("Check not loaded");
+  assert.equal(await app.page.getByLabel("Argo CD tag").inputValue(), "v3.1.0");
+});
+
+scenario("Secret values go by default, with a warning if the verdict needs them", async (app) => {
+  await app.enter(NEEDS_SECRET, SECRET);
+  await app.expectVerdict("Healthy");
+  const sharedResource = async () => unpack(await dialogOutput(app)).resource;
+  await app.button("Share").click();
+  const redacted = SECRET.replace("aHVudGVyMg==", "cmVtb3ZlZA==");
+  assert.equal(await sharedResource(), redacted);
+  await expectTexts(app.page.locator(".caution"), [/from Healthy to Missing/]);
+  await app.page.getByLabel(/Remove Secret values/).uncheck();
+  assert.equal(await sharedResource(), SECRET);
+  await app.page.keyboard.press("Escape");
+  await app.button("Share").click();
+  assert.equal(await sharedResource(), redacted);
+  await app.expectText("Resource", SECRET);
+});
+
+scenario("a link can hold only the fields that the script read", async (app) => {
+  await app.button("Share").click();
+  assert.match(String(unpack(await dialogOutput(app)).resource), /secretName/);
+  await app.page.getByLabel("Only the fields that the script read").check();
+  const link = await dialogOutput(app);
+  assert.doesNotMatch(String(unpack(link).resource), /secretName|reason/);
+  await app.page.goto(link);
+  await app.page.getByText(/when this was shared/).waitFor();
+  await app.expectVerdict("Degraded", /Secret does not exist/);
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 360],
+] as const) {
+  scenario(
+    `axe-core finds no violation in the dialogs, ${colorScheme} and ${width} px wide`,
+    async (app) => {
+      await follow(app, pack({ script: NEEDS_SECRET, resource: SECRET, now: 0 }));
+      await app.expectVerdict("Healthy");
+      await expectNoViolations(app.page, "a link's clock");
+      for (const name of ["Share", "Embed"]) {
+        await app.button(name).click();
+        await dialogOutput(app);
+        await expectNoViolations(app.page, name);
+        await app.page.keyboard.press("Escape");
+        assert.ok(await app.button(name).evaluate((button) => button.matches(":focus")));
+      }
+    },
+    { context: { colorScheme, viewport: { width, height: 720 } } },
+  );
+}

@@ -1,0 +1,83 @@
+//! The workbench inside someone else's page. `web/ts/embed` makes the element around it.
+
+use std::rc::Rc;
+
+use healthtrace_report::share::Payload;
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use super::host;
+use super::session::Session;
+use super::workbench::workbench;
+use crate::state::{Action, Draft};
+
+#[wasm_bindgen]
+extern "C" {
+    /// `Source` in `web/ts/embed/mount.ts`.
+    #[derive(Clone, PartialEq)]
+    pub type Source;
+    #[wasm_bindgen(method, getter)]
+    fn payload(this: &Source) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn readonly(this: &Source) -> bool;
+    #[wasm_bindgen(method)]
+    fn answered(this: &Source, payload: JsValue);
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    source: Source,
+}
+
+struct Embed {
+    session: Session,
+}
+
+#[wasm_bindgen]
+pub struct MountedEmbed(AppHandle<Embed>);
+
+#[wasm_bindgen]
+impl MountedEmbed {
+    #[wasm_bindgen(constructor)]
+    pub fn new(root: web_sys::Element, source: Source) -> Self {
+        Self(yew::Renderer::with_root_and_props(root, Props { source }).render())
+    }
+
+    /// Stops the workers and the editors.
+    pub fn destroy(self) {
+        self.0.destroy();
+    }
+}
+
+impl Component for Embed {
+    type Message = Action;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let payload = serde_wasm_bindgen::from_value(context.props().source.payload());
+        let payload: Payload = payload.unwrap_or_default();
+        let dispatch = context.link().callback(|action| action);
+        let mut session = Session::new(Draft::from(&payload), dispatch);
+        Rc::make_mut(&mut session.state).follow_link(payload);
+        Self { session }
+    }
+
+    fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
+        let source = &context.props().source;
+        let is_answer = matches!(action, Action::Answered(..));
+        let (draft, chosen) = (self.session.state.draft.clone(), self.session.state.chosen);
+        self.session.apply(action);
+        // The editors refuse typing by themselves. This is for dropped files and the like.
+        if source.readonly() && self.session.state.draft != draft {
+            self.session.apply(Action::Load(draft));
+        }
+        if is_answer || self.session.state.chosen != chosen {
+            source.answered(host::to_js(&self.session.state.payload()));
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        workbench(&self.session.state, &self.session.dispatch)
+    }
+}
