@@ -1,5 +1,6 @@
 //! Go's `strconv`: numbers to and from text, and quoting.
 
+mod decimal;
 mod format;
 mod parse;
 mod quote;

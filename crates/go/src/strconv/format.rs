@@ -41,7 +41,9 @@ pub fn format_float32_shortest(value: f64) -> String {
     let mut decimal = Decimal::read(&format!("{magnitude:e}"));
     // Go 1.26 rounds a tie up when the float32 is a power of two.
     if magnitude.to_bits().trailing_zeros() < f32::MANTISSA_DIGITS - 1 {
-        decimal = decimal.with_even_tie(magnitude.into(), &|text| text.parse() == Ok(magnitude));
+        decimal = decimal.with_even_tie(magnitude.into(), &|text| {
+            super::parse_float(text.as_bytes()).is_some_and(|read| read as f32 == magnitude)
+        });
     }
     with_sign(value, decimal.general(b'g', 6))
 }
@@ -69,8 +71,9 @@ struct Decimal {
 
 impl Decimal {
     fn shortest(magnitude: f64) -> Self {
-        Self::read(&format!("{magnitude:e}"))
-            .with_even_tie(magnitude, &|text| text.parse() == Ok(magnitude))
+        Self::read(&format!("{magnitude:e}")).with_even_tie(magnitude, &|text| {
+            super::parse_float(text.as_bytes()) == Some(magnitude)
+        })
     }
 
     fn rounded(magnitude: f64, places: usize) -> Self {

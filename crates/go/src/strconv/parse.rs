@@ -1,5 +1,7 @@
 //! Reading numbers.
 
+use super::decimal;
+
 /// `strconv.ParseInt(text, base, 64)`. Base 0 reads Go literals, with prefixes and underscores.
 pub fn parse_int(text: &[u8], base: u32) -> Option<i64> {
     let (negative, unsigned) = split_sign(text);
@@ -51,10 +53,15 @@ fn decimal(text: &[u8]) -> Option<f64> {
     let (mantissa, exponent_text) = split_at_letter(text, b'e');
     let (digits, fraction_len) = mantissa_digits(mantissa, 10, false)?;
     let exponent = exponent_text.map_or(Some(0), exponent)?;
-    let significant = digits.iter().skip_while(|digit| **digit == 0);
-    let digits: String = significant.map(|digit| char::from(b'0' + digit)).collect();
-    let point = exponent + digits.len() as i64 - fraction_len;
-    format!("0.{digits}e{point}").parse().ok()
+    let zeros = digits.iter().take_while(|digit| **digit == 0).count();
+    let (digits, exponent) = (&digits[zeros..], exponent - fraction_len);
+    match exponent + digits.len() as i64 {
+        _ if digits.is_empty() => Some(0.0),
+        ..-330 => Some(0.0),
+        310.. => None,
+        _ => decimal::by_one_operation(digits, exponent)
+            .or_else(|| hexadecimal(decimal::in_hexadecimal(digits, exponent).as_bytes())),
+    }
 }
 
 fn hexadecimal(text: &[u8]) -> Option<f64> {

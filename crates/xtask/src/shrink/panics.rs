@@ -22,9 +22,14 @@ const PANICS: [&str; 5] = [
     "alloc_error",
 ];
 
-/// anyhow's `Debug`, with backtraces and a demangler. Only a panic would call it, but the vtable
-/// of piccolo's errors lists it.
-const ONLY_FOR_PANICS: &str = "anyhow::fmt::";
+/// The start of the mangled names of functions that are linked in and never run.
+const NEVER_RUN: [&str; 2] = [
+    // anyhow's `Debug`, with backtraces and a demangler. Only a panic would call it, but the
+    // vtable of piccolo's errors lists it.
+    "_ZN6anyhow3fmt42_$LT$impl$u20$anyhow..error..ErrorImpl$GT$5debug",
+    // piccolo's arithmetic on strings, with Rust's float parser. Lowering emits no arithmetic.
+    "_ZN7piccolo8compiler5lexer10read_float",
+];
 
 const UNREACHABLE: u8 = 0x00;
 const NOP: u8 = 0x01;
@@ -34,7 +39,7 @@ pub fn strip_panics(module: &[u8]) -> Result<Vec<u8>> {
     let mut stripped = module.to_vec();
     let mut traps = Vec::new();
     for function in &linked.functions {
-        if function.name.starts_with(ONLY_FOR_PANICS) && function.name.contains("debug") {
+        if NEVER_RUN.iter().any(|name| function.name.starts_with(name)) {
             traps.push(instructions(module, &function.bytes)?);
         } else {
             find_panics(&linked, body(module, &function.bytes), &mut traps)?;
