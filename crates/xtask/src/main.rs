@@ -9,6 +9,7 @@ mod install;
 mod licences;
 mod node;
 mod notices;
+mod package;
 mod record;
 mod release;
 mod serve;
@@ -41,6 +42,8 @@ enum Task {
     },
     /// Write the static site to dist/
     Dist(SiteOptions),
+    /// Write the npm package's built files, as `npm pack ./package` does
+    Package(Speed),
     /// Run the linters, the type check and the tests
     Test {
         /// Run only this stage
@@ -122,6 +125,7 @@ fn run(task: Task) -> Result<()> {
             println!("Wrote {}", folder.display());
             Ok(())
         }
+        Task::Package(speed) => package::build(speed.mode()),
         Task::Test {
             stage,
             filter,

@@ -38,6 +38,7 @@ pub fn compile(source: &Path) -> Result<PathBuf> {
         "--platform=node",
         "--external:playwright-core",
         "--external:axe-core",
+        "--external:esbuild",
     ]);
     esbuild.args([
         "--sourcemap=inline",

@@ -9,7 +9,7 @@ use healthtrace_catalog::{Catalog, argocd_on_path};
 
 use crate::shell::{self, cargo, root};
 use crate::wasm::{self, Mode};
-use crate::{catalog, dist, node};
+use crate::{catalog, dist, node, package};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Stage {
@@ -25,6 +25,8 @@ pub enum Stage {
     Types,
     /// The recorded cases, on the WebAssembly engine in Node
     Wasm,
+    /// The npm package, installed outside the checkout
+    Package,
     /// The built site in Chromium
     Browser,
 }
@@ -94,6 +96,10 @@ fn run_stage(stage: Stage, filter: Option<&str>, mode: Mode) -> Result<()> {
                 node.env("HEALTHTRACE_BUNDLED_SCRIPTS", folder.join(name));
             }
             node::test(&mut node, "tests/wasm", filter)
+        }
+        Stage::Package => {
+            package::build(mode)?;
+            node::test(&mut node::node_with_chromium()?, "tests/package", filter)
         }
         Stage::Browser => {
             let modules = wasm::build(mode)?;

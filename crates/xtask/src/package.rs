@@ -1,0 +1,23 @@
+//! The built files of the npm package, in `package/dist`.
+
+use anyhow::Result;
+
+use crate::node;
+use crate::shell::{self, root};
+use crate::wasm::{self, Mode};
+
+pub fn build(mode: Mode) -> Result<()> {
+    let modules = wasm::build(mode)?;
+    let folder = root().join("package/dist");
+    shell::remove_folder(&folder)?;
+    let script = shell::output(node::esbuild()?.arg("web/ts/package.ts"))?;
+    shell::write(&folder.join("healthtrace.js"), script)?;
+    shell::write(
+        &folder.join("healthtrace.wasm"),
+        shell::read(&modules.full)?,
+    )?;
+    for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        shell::write(&folder.join(name), shell::read(&root().join(name))?)?;
+    }
+    Ok(())
+}
