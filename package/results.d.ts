@@ -126,7 +126,10 @@ export interface Location {
   span: Span;
 }
 
-export type Op = "add" | "replace" | "remove";
+export type Op =
+  | "add"
+  | "replace"
+  | "remove";
 
 /** Part of an expression, with the value it had. */
 export interface Operand {
@@ -262,7 +265,10 @@ export interface Resource {
   why?: string;
 }
 
-export type Severity = "error" | "warning" | "info";
+export type Severity =
+  | "error"
+  | "warning"
+  | "info";
 
 /** A text, and the name that locations in it go by. */
 export interface Source {

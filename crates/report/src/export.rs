@@ -15,6 +15,7 @@ pub struct ExportOptions {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum ExportForm {
     #[default]
@@ -28,6 +29,7 @@ pub enum ExportForm {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Export {
     /// One file, or several for a folder. Names are relative, with `/` between folders, and
     /// never lead upwards.

@@ -19,6 +19,8 @@ pub mod share;
 mod starter;
 mod states;
 mod status;
+#[cfg(test)]
+mod typescript;
 mod what_if;
 
 pub use consequence::{Application, LeftOut, LeftOutReason, SyncEffect, SyncStep};

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// A resource cut down to what its verdict needs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Reproduction {
     pub yaml: String,
     /// It was run, and gave the same status, message and path. False only when those depend on a

@@ -20,6 +20,7 @@ pub struct Request {
 
 /// A text, and the name that locations in it go by.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Source {
     pub name: String,

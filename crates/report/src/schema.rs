@@ -4,31 +4,39 @@
 use std::path::Path;
 use std::{env, fs};
 
-use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use crate::Report;
 
 #[test]
 fn the_published_schema_is_current() {
-    let settings = SchemaSettings::draft2020_12().for_serialize();
-    let generator = settings
-        .with_transform(RecursiveTransform(tidy))
-        .into_generator();
-    let mut schema = generator.into_root_schema_for::<Report>().to_value();
+    let mut schema = generator().into_root_schema_for::<Report>().to_value();
     schema["title"] = json!("healthtrace report");
     schema["properties"]["version"]["const"] = json!(Report::default().version);
-    let current = format!("{schema:#}\n");
+    assert_current("docs/report.schema.json", &format!("{schema:#}\n"));
+}
 
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/report.schema.json");
+pub fn generator() -> SchemaGenerator {
+    let settings = SchemaSettings::draft2020_12().for_serialize();
+    settings
+        .with_transform(RecursiveTransform(tidy))
+        .into_generator()
+}
+
+/// `name` counts from the top of the repository.
+pub fn assert_current(name: &str, current: &str) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(name);
     if env::var_os("UPDATE_SCHEMA").is_some() {
-        fs::write(&file, &current).unwrap();
+        fs::write(&file, current).unwrap();
     }
     assert!(
         fs::read_to_string(file).unwrap() == current,
-        "docs/report.schema.json is stale: run `UPDATE_SCHEMA=1 cargo test -p healthtrace-report`"
+        "{name} is stale: run `UPDATE_SCHEMA=1 cargo test -p healthtrace-report`"
     );
 }
 

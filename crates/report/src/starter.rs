@@ -4,6 +4,7 @@ use crate::is_false;
 
 /// A health script written for one resource, to start from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Starter {
     pub script: String,
     /// The resource gave nothing to go on, so the script only follows convention.

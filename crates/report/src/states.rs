@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Check, Resource, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StateTable {
     /// The check that every row ran, unless the row has one of its own.
     pub check: Check,
@@ -17,6 +18,7 @@ pub struct StateTable {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StateRow {
     /// Like `Ready False`. No two rows of a table share one.
     pub label: String,
@@ -30,12 +32,14 @@ pub struct StateRow {
 
 /// A reason to think that the script is wrong about a state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Suspicion {
     pub kind: SuspicionKind,
     pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum SuspicionKind {
     Crash,
@@ -47,6 +51,7 @@ pub enum SuspicionKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct UnreachedBranch {
     /// Where the test of the `if` or `elseif` is.
     pub line: u32,
