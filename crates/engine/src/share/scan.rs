@@ -10,7 +10,7 @@ const ANNOTATION: &str = "last-applied-configuration";
 /// Indentation, and what quotes, diffs and comments put before it.
 const MARGIN: [char; 9] = [' ', '\t', '\u{a0}', '>', '#', '+', '-', '|', '│'];
 const TOP_LEVEL_KEYS: [&str; 3] = ["apiVersion:", "kind:", "metadata:"];
-/// How far before a key the start of its line is looked for.
+/// How far from a key the start and the end of its line are looked for.
 const LONGEST_MARGIN: usize = 1024;
 /// A word this long, alone on its line, is taken for a value that a terminal wrapped.
 const WRAPPED_BYTES: usize = 16;
@@ -106,7 +106,9 @@ fn unparsed(text: &str, key: usize, value: usize) -> Option<Removal> {
         // YAML in a string, or a map as Go prints it.
         (rest.find('\n').unwrap_or(rest.len()), PLACEHOLDER)
     } else if rest.is_empty() || rest.starts_with(['\r', '\n', '#', '&', '!', '|', '\x1b']) {
-        return block(text, key, value, Reason::Guess, true);
+        // Reading to the end of one long line from each of its many keys would be quadratic.
+        let ends_line = rest.bytes().take(LONGEST_MARGIN).any(|byte| byte == b'\n');
+        return ends_line.then(|| block(text, key, value, Reason::Guess, true))?;
     } else {
         return None;
     };
