@@ -40,7 +40,7 @@ test("it has the project's version and licences", () => {
   const { version } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
   assert.ok(readFileSync("Cargo.toml", "utf8").includes(`\nversion = "${version}"`));
   const licences = readdirSync(join(installed, "dist")).filter((name) => name.includes("LICENSE"));
-  assert.deepEqual(licences, ["LICENSE-APACHE", "LICENSE-MIT"]);
+  assert.deepEqual(licences, ["LICENSE-APACHE", "LICENSE-MIT", "THIRD-PARTY-LICENSES.txt"]);
 });
 
 test("the README's example runs in Node", () => {

@@ -1,10 +1,12 @@
 //! The built files of the npm package, in `package/dist`.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
-use crate::node;
 use crate::shell::{self, root};
 use crate::wasm::{self, Mode};
+use crate::{licences, node};
 
 pub fn build(mode: Mode) -> Result<()> {
     let modules = wasm::build(mode)?;
@@ -16,8 +18,5 @@ pub fn build(mode: Mode) -> Result<()> {
         &folder.join("healthtrace.wasm"),
         shell::read(&modules.full)?,
     )?;
-    for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
-        shell::write(&folder.join(name), shell::read(&root().join(name))?)?;
-    }
-    Ok(())
+    licences::write(&folder, &BTreeSet::new())
 }
