@@ -115,6 +115,10 @@ pub static OUTSIDE_WORLD: Caveat = gap(
     "In Argo CD this reaches the controller's files, processes or environment. healthtrace has none, and answers as if nothing were there.",
     "Base the check on `obj` alone.",
 );
+pub static LOST_ARG: Caveat = gap(
+    "When `return f(…)` calls a function with named parameters and `...`, Argo CD's Lua can lose its `arg`.",
+    "Use `{...}` instead of `arg`.",
+);
 pub static UNPREDICTABLE: Caveat = gap(
     "This gives another value on every run in Argo CD. healthtrace uses a fixed sequence.",
     "Base the check on `obj` and `os.time()` alone.",

@@ -98,6 +98,11 @@ impl<'gc> Cx<'gc, '_> {
                 self.pass(first);
             }
             Op::PackArguments => {
+                let has_parameters =
+                    running.code.program.functions[running.index as usize].parameters > 0;
+                if has_parameters && self.frame().tail_calls > 0 {
+                    self.caveat(&caveat::LOST_ARG);
+                }
                 let table = self.new_table();
                 self.set_items(table, 1, self.args);
                 table.set_named(&self.ctx, "n", Val::Number(self.args.len() as f64));
