@@ -131,10 +131,10 @@ fn from_archive(outside: &Path) -> Result<PathBuf> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         shell::read(&folder.join(licence))?;
     }
-    let notices = String::from_utf8(shell::read(&folder.join("THIRD-PARTY-LICENSES.txt"))?)?;
-    for library in ["piccolo", "yew", "@codemirror/view"] {
+    for (part, library) in [("", "clap"), ("site", "yew"), ("site", "@codemirror/view")] {
+        let notices = shell::read(&folder.join(part).join("THIRD-PARTY-LICENSES.txt"))?;
         ensure!(
-            notices.contains(&format!("\n{library} v")),
+            String::from_utf8(notices)?.contains(&format!("\n{library} ")),
             "no licence of {library}"
         );
     }

@@ -1,4 +1,4 @@
-//! The licences of healthtrace and of everything that its site bundles.
+//! The licences of healthtrace and of everything that is built into it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -15,8 +15,8 @@ const OWN: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 const FILE_NAMES: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "NOTICE", "UNLICENSE"];
 const INTRODUCTION: &str = "\
 healthtrace is under the MIT licence or the Apache License 2.0, at your choice: see LICENSE-MIT
-and LICENSE-APACHE. Its WebAssembly holds parts of Rust's standard library, which is by The Rust
-Project Developers under the same terms. This site also bundles the packages below.
+and LICENSE-APACHE. This build holds parts of Rust's standard library, which is by The Rust
+Project Developers under the same terms. It also bundles the packages below.
 ";
 
 /// As both Cargo and npm describe one.
@@ -33,12 +33,25 @@ struct Package {
 
 /// `sources` are the files that went into the site's scripts.
 pub fn write(site: &Path, sources: &BTreeSet<String>) -> Result<()> {
+    let packages = wasm::PACKAGES
+        .into_iter()
+        .filter(|it| it.starts_with("--package"));
+    let mut bundled = crates(wasm::TARGET, &Vec::from_iter(packages))?;
+    bundled.extend(npm_packages(sources)?);
+    write_all(site, bundled)
+}
+
+pub fn write_for_executable(folder: &Path, target: &str) -> Result<()> {
+    write_all(folder, crates(target, &["--package=healthtrace"])?)
+}
+
+fn write_all(folder: &Path, bundled: Vec<Package>) -> Result<()> {
     for name in OWN {
-        shell::write(&site.join(name), shell::read(&root().join(name))?)?;
+        shell::write(&folder.join(name), shell::read(&root().join(name))?)?;
     }
     // Many packages have the very same text.
     let mut texts: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for package in crates()?.into_iter().chain(npm_packages(sources)?) {
+    for package in bundled {
         let Package { name, version, .. } = &package;
         let mut own = licence_texts(&package.manifest_path.with_file_name(""))?;
         let terms = package.license.as_deref().unwrap_or_default();
@@ -58,27 +71,24 @@ pub fn write(site: &Path, sources: &BTreeSet<String>) -> Result<()> {
         let (rule, users) = ("=".repeat(80), users.join("\n"));
         write!(notices, "\n{rule}\n{users}\n{rule}\n\n{text}\n")?;
     }
-    shell::write(&site.join("THIRD-PARTY-LICENSES.txt"), notices)
+    shell::write(&folder.join("THIRD-PARTY-LICENSES.txt"), notices)
 }
 
-/// Those that are linked into the WebAssembly, which leaves out macros and build scripts.
-fn crates() -> Result<Vec<Package>> {
+/// Those that are linked into `packages`, which leaves out macros and build scripts.
+fn crates(target: &str, packages: &[&str]) -> Result<Vec<Package>> {
     #[derive(Deserialize)]
     struct Metadata {
         packages: Vec<Package>,
     }
     let mut tree = cargo();
-    tree.args(["tree", "--target", wasm::TARGET, "--prefix=none"]);
-    let packages = wasm::PACKAGES
-        .iter()
-        .filter(|it| it.starts_with("--package"));
+    tree.args(["tree", "--target", target, "--prefix=none"]);
     let tree = shell::output(tree.arg("--edges=normal,no-proc-macro").args(packages))?;
     let linked: BTreeSet<_> = tree
         .lines()
         .map(|line| line.trim_end_matches(" (*)"))
         .collect();
     let ask = ["metadata", "--format-version=1", "--filter-platform"];
-    let metadata = shell::output(cargo().args(ask).arg(wasm::TARGET))?;
+    let metadata = shell::output(cargo().args(ask).arg(target))?;
     let Metadata { mut packages } = serde_json::from_str(&metadata)?;
     // The project's own crates are listed with their paths, and so do not match.
     packages.retain(|it| linked.contains(format!("{} v{}", it.name, it.version).as_str()));

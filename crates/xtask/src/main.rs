@@ -8,7 +8,7 @@ mod fuzz;
 mod install;
 mod licences;
 mod node;
-mod notices;
+
 mod package;
 mod record;
 mod release;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::shell::{self, cargo, root};
 use crate::wasm::{self, Mode};
-use crate::{dist, notices};
+use crate::{dist, licences};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const COMPLETIONS: [(&str, &str); 3] = [
@@ -49,14 +49,11 @@ pub fn archive() -> Result<PathBuf> {
         let script = shell::output(shell::command(&executable).args(["completions", shell_name]))?;
         shell::write(&folder.join("completions").join(file), script)?;
     }
-    let listed = ["ls-files", "README.md", "LICENSE-*", "docs"];
+    let listed = ["ls-files", "README.md", "docs"];
     for file in shell::output(shell::command("git").args(listed))?.lines() {
         shell::write(&folder.join(file), shell::read(&root().join(file))?)?;
     }
-    shell::write(
-        &folder.join("THIRD-PARTY-LICENSES.txt"),
-        notices::collect()?,
-    )?;
+    licences::write_for_executable(&folder, &host()?)?;
 
     let archive = parent.join(format!("{name}.tar.gz"));
     let mut tar = shell::command("tar");
