@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { expectTexts, widget } from "../support/app.ts";
+import { expectTexts, settled, widget } from "../support/app.ts";
 import { expectNoViolations } from "../support/axe.ts";
 import { scenario } from "./harness.ts";
 
@@ -53,6 +53,7 @@ for (const colorScheme of ["light", "dark"] as const) {
         await app.loadExample(/crashes at first/);
         await app.button("Completed").click();
         await app.button(/^States/).click();
+        await settled(page);
         await page.getByRole("option", { name: "No status" }).click();
         await inspect("a suspicious state", ".preview .notice");
         for (const [opener, part] of [

@@ -38,6 +38,11 @@ export function expectTexts(elements: Locator, wanted: (string | RegExp)[]): Pro
   });
 }
 
+/** Waits until no verdict or tool is behind the text. */
+export function settled(page: Page): Promise<void> {
+  return expectTexts(page.locator('[aria-busy="true"]'), []);
+}
+
 /** The page, as its user sees it. */
 export class App {
   constructor(readonly page: Page) {}

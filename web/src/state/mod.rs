@@ -265,7 +265,7 @@ impl State {
 
     fn load(&mut self, draft: Draft) {
         self.set_script(Text::default());
-        self.leave_row();
+        self.forget_answers();
         (self.draft, self.pinned, self.just_pasted) = (draft, None, false);
     }
 
@@ -336,7 +336,7 @@ impl State {
 
     fn choose(&mut self, index: usize) {
         if index != self.chosen {
-            self.leave_row();
+            self.forget_answers();
         }
         self.chosen = index;
         self.outline_path();

@@ -145,6 +145,14 @@ impl State {
         }
     }
 
+    /// For when another resource takes the chosen one's place.
+    pub(super) fn forget_answers(&mut self) {
+        self.leave_row();
+        if let Some(tools) = &mut self.tools {
+            (tools.what_if, tools.table) = (None, None);
+        }
+    }
+
     pub(super) fn use_tool(&mut self, tool: Tool) {
         let now = self.subject();
         let Some(tools) = &mut self.tools else { return };

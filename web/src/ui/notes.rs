@@ -45,11 +45,17 @@ pub fn view(state: &Rc<State>, dispatch: &Dispatch) -> Html {
         let buttons = tabs[..2 + usize::from(has_parts)].iter().map(button);
         block("heading tabs", vec![segments("Show", buttons.collect())])
     });
+    let is_behind = tools.is_some_and(|tools| {
+        let answered = match tab {
+            Tab::States => tools.table.as_ref().map(|(subject, _)| *subject),
+            _ => tools.what_if.as_ref().map(|(subject, _)| *subject),
+        };
+        answered != Some(state.subject())
+    });
+    let panel =
+        html! { <div class="panel" aria-busy={is_behind.then_some("true")}>{for body}</div> };
     let details = inspector::view(state, dispatch);
-    block(
-        "notes",
-        vec![tabs.unwrap_or_default(), details, block("panel", body)],
-    )
+    block("notes", vec![tabs.unwrap_or_default(), details, panel])
 }
 
 fn what_if(state: &State, tools: &Tools, dispatch: &Dispatch) -> Option<Html> {
