@@ -24,7 +24,11 @@ const github = mock.url;
 
 function scriptsRequested(app: App): string[] {
   const urls: string[] = [];
-  app.page.on("request", (request) => urls.push(request.url().replace(/.*catalog-\w+\//, "")));
+  app.page.on("request", (request) => {
+    // Workers and the full engine start in their own time.
+    if (/^blob:|\/assets\/full-/.test(request.url())) return;
+    urls.push(request.url().replace(/.*catalog-\w+\//, ""));
+  });
   return urls;
 }
 

@@ -44,7 +44,10 @@ for (const module of ["app", "engine"]) {
 
 scenario(
   "it works on a host that does not know the type of .wasm",
-  (app) => app.expectVerdict("Degraded"),
+  async (app) => {
+    await app.expectVerdict("Degraded");
+    await app.button(/^Healthy.*→/).waitFor();
+  },
   {
     before: (page) =>
       page.route("**/*.wasm", async (route) =>
