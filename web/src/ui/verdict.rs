@@ -76,8 +76,7 @@ fn no_verdict(state: &State) -> &str {
 }
 
 fn subject(state: &State, resource: &Resource, dispatch: &Dispatch) -> Html {
-    // Of a state, only the verdict is known.
-    let effect = resource.sync.as_ref().filter(|_| state.row().is_none());
+    let effect = resource.sync.as_ref();
     let check = state
         .check()
         .filter(|_| resource.outcome != Outcome::Unavailable);

@@ -9,6 +9,7 @@ use healthtrace_report::{
 
 use super::derive::Kind;
 use super::rewrite;
+use crate::application::sync_step;
 use crate::assess::assess;
 use crate::choose::{Action, Choice};
 use crate::findings::map_order;
@@ -57,7 +58,7 @@ impl<'a> Judge<'a> {
             let run = script.run(&seen, self.options);
             self.fuel_used += run.fuel_used;
             let suspicion = self.suspicion(&node, &run, kind);
-            let resource = Resource {
+            let mut resource = Resource {
                 outcome: run.verdict.outcome,
                 status: Some(run.verdict.status),
                 message: Some(run.verdict.message),
@@ -67,6 +68,7 @@ impl<'a> Judge<'a> {
                 lines: run.lines,
                 ..named
             };
+            resource.sync = sync_step(&node, &resource);
             (resource, suspicion, run.branches)
         } else {
             (described(&self.subject.choice), None, Vec::new())

@@ -1,4 +1,4 @@
-use healthtrace_engine::{NoCatalog, states};
+use healthtrace_engine::{NoCatalog, check, states};
 use healthtrace_report::{RowChange, StateTable, Status, SuspicionKind};
 
 use crate::{request, row, table, verdict, widget};
@@ -52,6 +52,8 @@ fn each_row_is_what_checking_its_yaml_gives() {
     for row in table(&widget(ISSUING), FIRST_WINS).rows {
         let shown = (row.resource.status.unwrap(), row.resource.message.unwrap());
         assert_eq!(verdict(&request(&row.yaml, Some(FIRST_WINS))), shown);
+        let checked = check(&request(&row.yaml, Some(FIRST_WINS)), &NoCatalog);
+        assert_eq!(row.resource.sync, checked.resources[0].sync);
         for field in row
             .resource
             .fields
