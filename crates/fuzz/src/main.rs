@@ -12,7 +12,7 @@ use healthtrace_go::pattern::{Capture, Pattern};
 use healthtrace_input::{Node, yaml};
 use healthtrace_lua::trace::FieldId;
 use healthtrace_lua::{Datum, Item, Options, Script};
-use healthtrace_report::{Request, Source, Span};
+use healthtrace_report::{Request, Source, Span, share};
 
 static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
@@ -22,6 +22,7 @@ static TARGET: LazyLock<fn(&[u8])> =
         Ok("format") => format,
         Ok("yaml") => yaml,
         Ok("paste") => paste,
+        Ok("share") => share,
         Ok("executable") => executable,
         Ok("report") => report,
         other => panic!("FUZZ_TARGET names no target: {other:?}"),
@@ -161,6 +162,18 @@ fn paste(data: &[u8]) {
         .map(|note| note.span)
         .chain(paste.parts.iter().map(|part| part.span));
     spans.for_each(|span| assert_inside(text, span));
+}
+
+/// Any text is safe to open as a link, and comes back whole from one.
+fn share(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    _ = share::decode(&text);
+    let payload = share::Payload {
+        resource: text.into(),
+        ..Default::default()
+    };
+    let link = share::encode(&payload).expect("a small payload");
+    assert_eq!(share::decode(&link), Ok(payload));
 }
 
 fn executable(data: &[u8]) {

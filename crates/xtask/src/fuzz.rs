@@ -26,6 +26,7 @@ enum Target {
     Format,
     Yaml,
     Paste,
+    Share,
     Executable,
     Report,
 }
@@ -72,6 +73,7 @@ fn seeds(target: Target) -> Result<Vec<Vec<u8>>> {
     let fields: &[&str] = match target {
         Target::Pattern => return Ok(vec![b"^(%d+)%.([%w-_]-)%b()()%1$\x0012.ab(c)12".into()]),
         Target::Format => return Ok(vec![b"%-5d %+.2f %q %[1]*x %% %v\0text".into()]),
+        Target::Share => return Ok(vec![b"#v1.eJyrVipKLc4vLUpOVbJSys7MS7FScFSqBQBazAdk".into()]),
         Target::Executable => return Ok(vec![small_executable()]),
         Target::Lua | Target::Evaluator => &["script"],
         Target::Yaml => &["resource"],
