@@ -142,7 +142,7 @@ fn version() -> String {
 }
 
 pub fn time(text: &str) -> Result<i64, &'static str> {
-    parse_rfc3339(text).ok_or("expected a time like 2026-03-10T08:30:00Z")
+    parse_rfc3339(text).or(Err("expected a time like 2026-03-10T08:30:00Z"))
 }
 
 fn status(text: &str) -> Result<Status, String> {

@@ -58,6 +58,7 @@ impl<'a> GroupKind<'a> {
 pub fn is_pending_deletion(resource: &Node) -> bool {
     let timestamp = text(resource, &["metadata", "deletionTimestamp"]);
     let is_set = parse_rfc3339(timestamp)
+        .ok()
         .is_some_and(|seconds| seconds != ZERO_TIME || has_nanoseconds(timestamp));
     is_set && !has_hook_finalizer(resource)
 }

@@ -1,5 +1,9 @@
 //! Go's calendar in UTC, and the date formats that Argo CD reads and writes.
 
+mod parse;
+
+pub use parse::parse_rfc3339;
+
 const DAY: i64 = 86_400;
 /// Go counts unsigned from 1 March of this many years before year 0, and wraps around before that.
 const YEARS_BEFORE_ZERO: i64 = 292_277_022_400;
@@ -151,50 +155,4 @@ pub fn format_rfc3339(unix: i64) -> String {
         .into_iter()
         .map(char::from)
         .collect()
-}
-
-/// `time.Parse(time.RFC3339, text)` in Unix seconds, without the fraction.
-///
-/// Go goes beyond the RFC: an hour may have one digit, and a comma may start the fraction.
-pub fn parse_rfc3339(text: &str) -> Option<i64> {
-    let (date, rest) = text.split_once('T')?;
-    let (clock, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
-    let (clock, fraction) = clock.split_once(['.', ',']).unwrap_or((clock, "0"));
-    if fraction.is_empty() || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    let [year, month, day] = fields(date, "0000-00-00")?;
-    let [hour, min, sec] = fields(clock, "00:00:00").or_else(|| fields(clock, "0:00:00"))?;
-    let local = unix(year, month, day, hour, min, sec);
-    // A field out of range would have carried.
-    let time = Civil::from_unix(local);
-    if [time.month, time.day, time.hour, time.min, time.sec] != [month, day, hour, min, sec] {
-        return None;
-    }
-    Some(local - zone_offset(zone)?)
-}
-
-fn zone_offset(zone: &str) -> Option<i64> {
-    let (sign, digits) = match zone.split_at(1) {
-        ("Z", "") => return Some(0),
-        ("+", digits) => (1, digits),
-        ("-", digits) => (-1, digits),
-        _ => return None,
-    };
-    let [hours, minutes, _] = fields(digits, "00:00")?;
-    (hours <= 24 && minutes <= 60).then_some(sign * (hours * 3600 + minutes * 60))
-}
-
-/// Up to three numbers, from text that has a digit wherever `shape` has a zero.
-fn fields(text: &str, shape: &str) -> Option<[i64; 3]> {
-    let mut values = [0; 3];
-    let mut field = 0;
-    for (byte, expected) in text.bytes().zip(shape.bytes()) {
-        match (byte, expected) {
-            (b'0'..=b'9', b'0') => values[field] = values[field] * 10 + i64::from(byte - b'0'),
-            _ if byte == expected => field += 1,
-            _ => return None,
-        }
-    }
-    (text.len() == shape.len()).then_some(values)
 }

@@ -10,7 +10,6 @@ mod scalars;
 mod shapes;
 #[cfg(test)]
 mod tests;
-mod timestamp;
 
 use healthtrace_input::{Node, Value};
 use healthtrace_report::Span;

@@ -1,10 +1,10 @@
 //! The Kubernetes types that decode themselves from JSON. Each check fails with Go's text.
 
 use healthtrace_go::strconv::format_float;
+use healthtrace_go::time::parse_rfc3339;
 use healthtrace_input::Value;
 
 use super::json::{self, Kind};
-use super::timestamp;
 
 /// Whether Go holds the number as an integer. Its way through JSON turns `3.0` into `3`.
 pub fn is_int64(number: f64) -> bool {
@@ -14,7 +14,7 @@ pub fn is_int64(number: f64) -> bool {
 
 pub fn check_time(value: &Value) -> Result<(), String> {
     match value {
-        Value::String(text) => timestamp::check(text),
+        Value::String(text) => parse_rfc3339(text).map(drop),
         _ => Err(json::cannot_unmarshal(json_kind(value).name(), "string")),
     }
 }

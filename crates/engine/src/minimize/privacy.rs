@@ -91,7 +91,7 @@ fn collect(node: &Node, known: &BTreeSet<&str>, path: &mut Vec<Segment>, found: 
         let is_public = |text: &str| {
             is_state(path, text)
                 || [PLACEHOLDER[0], ENCODED_PLACEHOLDER].contains(&text)
-                || parse_rfc3339(text).is_some()
+                || parse_rfc3339(text).is_ok()
                 || (path[0].name() != "metadata" && known.contains(text))
         };
         if (is_private_key || !child.as_str().is_none_or(is_public)) && found.len() < MAX_LISTED {

@@ -34,7 +34,7 @@ pub fn near(name: &str, value: &Value, now: i64) -> Vec<Guess> {
             ];
             numbers.map(Value::Number).into_iter().zip(1..).collect()
         }
-        Value::String(held) => match (&**held, parse_rfc3339(held)) {
+        Value::String(held) => match (&**held, parse_rfc3339(held).ok()) {
             ("True" | "False" | "Unknown", _) => {
                 vec![(text("True"), 0), (text("False"), 0), (text("Unknown"), 1)]
             }

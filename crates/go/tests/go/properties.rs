@@ -88,7 +88,7 @@ proptest! {
 
     #[test]
     fn a_timestamp_reads_back(unix in -62_000_000_000..253_000_000_000i64) {
-        prop_assert_eq!(time::parse_rfc3339(&time::format_rfc3339(unix)), Some(unix));
+        prop_assert_eq!(time::parse_rfc3339(&time::format_rfc3339(unix)), Ok(unix));
     }
 
     #[test]

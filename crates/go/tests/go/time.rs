@@ -59,6 +59,6 @@ fn timestamps_parse_as_in_go() {
         ("2024-01-01T00:00:00", None),
     ];
     for &(text, expected) in cases {
-        assert_eq!(time::parse_rfc3339(text), expected, "{text}");
+        assert_eq!(time::parse_rfc3339(text).ok(), expected, "{text}");
     }
 }

@@ -1,10 +1,13 @@
-//! Which timestamps Go's `time.Parse` accepts as RFC 3339, and its complaint about the others.
+//! Go's reading of RFC 3339 timestamps, and its complaint about any other text.
 
 use std::ops::RangeInclusive;
 
 const LAYOUT: &str = "2006-01-02T15:04:05Z07:00";
 
-pub fn check(text: &str) -> Result<(), String> {
+/// `time.Parse(time.RFC3339, text)` in Unix seconds, without the fraction.
+///
+/// Go goes beyond the RFC: an hour may have one digit, and a comma may start the fraction.
+pub fn parse_rfc3339(text: &str) -> Result<i64, String> {
     let text = text.as_bytes();
     let mut reader = Reader { rest: text };
     reader
@@ -18,33 +21,33 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn timestamp(&mut self) -> Result<(), String> {
+    fn timestamp(&mut self) -> Result<i64, String> {
         let year = self.number("2006", 4)?;
         self.literal("-")?;
         let month = within("month", 1..=12, self.number("01", 2)?)?;
         self.literal("-")?;
         let day = self.number("02", 2)?;
         self.literal("T")?;
-        // The hour alone may have one digit.
-        within("hour", 0..=23, self.number("15", 1)?)?;
+        let hour = within("hour", 0..=23, self.number("15", 1)?)?;
         self.literal(":")?;
-        within("minute", 0..=59, self.number("04", 2)?)?;
+        let minute = within("minute", 0..=59, self.number("04", 2)?)?;
         self.literal(":")?;
-        within("second", 0..=59, self.number("05", 2)?)?;
+        let second = within("second", 0..=59, self.number("05", 2)?)?;
         if let [b'.' | b',', fraction @ ..] = self.rest
             && let length @ 1.. = count_digits(fraction)
         {
             self.rest = &fraction[length..];
         }
-        self.zone()?;
+        let offset = self.zone()?;
         if !self.rest.is_empty() {
             return Err(format!(": extra text: {}", quote(self.rest)));
         }
-        within("day", 1..=days_in(year, month), day).map(drop)
+        within("day", 1..=days_in(year, month), day)?;
+        Ok(super::unix(year, month, day, hour, minute, second) - offset)
     }
 
     /// Reads at least `fewest` digits, and at most as many as `element` has.
-    fn number(&mut self, element: &str, fewest: usize) -> Result<u32, String> {
+    fn number(&mut self, element: &str, fewest: usize) -> Result<i64, String> {
         let length = count_digits(self.rest).min(element.len());
         let (digits, rest) = self.rest.split_at(length);
         let number = value_of(digits).filter(|_| length >= fewest);
@@ -59,10 +62,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn zone(&mut self) -> Result<(), String> {
+    /// In seconds east of UTC.
+    fn zone(&mut self) -> Result<i64, String> {
         if let [b'Z', rest @ ..] = self.rest {
             self.rest = rest;
-            return Ok(());
+            return Ok(0);
         }
         if let [sign, _, _, b':', _, _, rest @ ..] = self.rest
             && let Some(hour) = value_of(&self.rest[1..3])
@@ -70,9 +74,10 @@ impl Reader<'_> {
             let minute = value_of(&self.rest[4..6]);
             within("time zone offset minute", 0..=60, minute.unwrap_or(0))?;
             within("time zone offset hour", 0..=24, hour)?;
-            if minute.is_some() && b"+-".contains(sign) {
+            if let (Some(minute), b'+' | b'-') = (minute, sign) {
                 self.rest = rest;
-                return Ok(());
+                let offset = hour * 3600 + minute * 60;
+                return Ok(if *sign == b'-' { -offset } else { offset });
             }
         }
         Err(self.cannot_parse("Z07:00"))
@@ -88,13 +93,13 @@ fn count_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-fn value_of(digits: &[u8]) -> Option<u32> {
+fn value_of(digits: &[u8]) -> Option<i64> {
     digits.iter().try_fold(0, |value, digit| {
-        Some(value * 10 + char::from(*digit).to_digit(10)?)
+        Some(value * 10 + i64::from(char::from(*digit).to_digit(10)?))
     })
 }
 
-fn within(name: &str, range: RangeInclusive<u32>, value: u32) -> Result<u32, String> {
+fn within(name: &str, range: RangeInclusive<i64>, value: i64) -> Result<i64, String> {
     if range.contains(&value) {
         Ok(value)
     } else {
@@ -102,10 +107,10 @@ fn within(name: &str, range: RangeInclusive<u32>, value: u32) -> Result<u32, Str
     }
 }
 
-fn days_in(year: u32, month: u32) -> u32 {
-    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+fn days_in(year: i64, month: i64) -> i64 {
+    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
     match month {
-        2 => 28 + u32::from(is_leap),
+        2 => 28 + i64::from(is_leap),
         4 | 6 | 9 | 11 => 30,
         _ => 31,
     }
