@@ -1,5 +1,6 @@
 //! How much text the engine accepts.
 
+pub use healthtrace_lua::limits::SCRIPT_BYTES;
 use healthtrace_report::{Finding, Request};
 
 use crate::findings::too_large;
@@ -12,9 +13,6 @@ pub const INPUT_BYTES: usize = if cfg!(target_family = "wasm") {
 } else {
     512 * MIB
 };
-
-/// For one script. Kubernetes allows no more for a whole ConfigMap.
-pub const SCRIPT_BYTES: usize = MIB;
 
 /// For all the globs in a configuration together, which bounds the time taken to match them.
 pub const GLOB_BYTES: usize = 16 << 10;

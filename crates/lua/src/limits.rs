@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// Kubernetes allows no more for a whole ConfigMap.
 pub const SCRIPT_BYTES: usize = 1 << 20;
 /// Blocks and expressions within one another. Everything that walks the tree recurses.
 pub const NESTING: u16 = 400;
