@@ -10,7 +10,7 @@ use crate::findings::mistyped_field;
 use crate::manifest::{self, GroupKind};
 use crate::plan::Assessment;
 use crate::ration::{Ration, Spending};
-use crate::run::{Options, Run, Script};
+use crate::run::{Run, Script};
 use crate::text::Text;
 use crate::{application, rivals};
 
@@ -23,22 +23,9 @@ pub fn assess(
     reruns: usize,
     ration: &Ration,
 ) -> Assessment {
-    let field = |path| manifest::text(node, path).to_owned();
-    let resource = Resource {
-        api_version: field(&["apiVersion"]),
-        kind: field(&["kind"]),
-        namespace: field(&["metadata", "namespace"]),
-        name: field(&["metadata", "name"]),
-        location: text.node(node),
-        check: choice.check.clone(),
-        ..Resource::default()
-    };
-    let mut assessment = Assessment {
-        resource,
-        ..Assessment::default()
-    };
-    let open_libs = choice.check.as_ref().is_some_and(|check| check.open_libs);
-    let options = Options { open_libs, now };
+    let mut assessment = Assessment::named(node, text);
+    assessment.resource.check.clone_from(&choice.check);
+    let options = choice.options(now);
     let (mut ran, mut spending) = (None, Spending::default());
     let mut run = |script, object: Node| {
         let mut run = Script::run_rationed(script, &object, options, ration, &mut spending);
@@ -54,9 +41,8 @@ pub fn assess(
         run
     };
     match &choice.action {
-        Action::Run(script) => assessment.take(run(script, node.clone())),
-        Action::RunBuiltIn(built_in, script) => match built_in.admit(node) {
-            Ok(()) => assessment.take(run(script, built_in.view(node))),
+        Action::Run(script) | Action::RunBuiltIn(_, script) => match choice.view(node) {
+            Ok(object) => assessment.take(run(script, object)),
             Err(refusal) => assessment.not_admitted(refusal, text),
         },
         Action::PendingDeletion => assessment.pending_deletion(node),
@@ -87,6 +73,30 @@ pub fn assess(
 }
 
 impl Assessment {
+    /// What `run` made of `node`, with no check named and no search for findings.
+    pub(crate) fn of_run(node: &Node, text: Text, run: Run) -> Self {
+        let mut assessment = Self::named(node, text);
+        assessment.take(run);
+        assessment.resource.sync = application::sync_step(node, &assessment.resource);
+        assessment
+    }
+
+    fn named(node: &Node, text: Text) -> Self {
+        let field = |path| manifest::text(node, path).to_owned();
+        let resource = Resource {
+            api_version: field(&["apiVersion"]),
+            kind: field(&["kind"]),
+            namespace: field(&["metadata", "namespace"]),
+            name: field(&["metadata", "name"]),
+            location: text.node(node),
+            ..Resource::default()
+        };
+        Self {
+            resource,
+            ..Self::default()
+        }
+    }
+
     fn take(&mut self, run: Run) {
         let resource = &mut self.resource;
         resource.outcome = run.verdict.outcome;

@@ -4,10 +4,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use healthtrace_input::Node;
 use healthtrace_report::{Check, Finding, Origin, Place, Replaced};
 
 use crate::analysis::Facts;
-use crate::builtin::{self, BuiltIn};
+use crate::builtin::{self, BuiltIn, Refusal};
 use crate::bundled::{Bundled, Keys};
 use crate::catalog::Catalog;
 use crate::config::{Override, Overrides};
@@ -16,7 +17,7 @@ use crate::glob::{self, Glob};
 use crate::limits::{GLOB_BYTES, SCRIPT_BYTES};
 use crate::manifest::GroupKind;
 use crate::rivals::{self, Rival};
-use crate::run::Script;
+use crate::run::{Options, Script};
 
 /// How the resources of one kind are assessed.
 #[derive(Default)]
@@ -253,6 +254,28 @@ impl Choice {
         Self {
             action: Action::Refuse(reason.to_owned()),
             ..Self::default()
+        }
+    }
+
+    pub fn script(&self) -> Option<&Script> {
+        match &self.action {
+            Action::Run(script) | Action::RunBuiltIn(_, script) => Some(script),
+            _ => None,
+        }
+    }
+
+    pub fn options(&self, now: i64) -> Options {
+        let open_libs = self.check.as_ref().is_some_and(|check| check.open_libs);
+        Options { open_libs, now }
+    }
+
+    /// What the script gets as `obj`, or why Argo CD refuses to decode `resource`.
+    pub fn view(&self, resource: &Node) -> Result<Node, Refusal> {
+        match &self.action {
+            Action::RunBuiltIn(built_in, _) => {
+                built_in.admit(resource).map(|()| built_in.view(resource))
+            }
+            _ => Ok(resource.clone()),
         }
     }
 }

@@ -181,7 +181,7 @@ fn check_config_map(text: Text) -> Result<(), Finding> {
     fit.map_err(|misfit| invalid_config::misfit("data", &misfit, text.node(data)))
 }
 
-fn first_error(findings: &[Finding]) -> Option<&Finding> {
+pub fn first_error(findings: &[Finding]) -> Option<&Finding> {
     let mut findings = findings.iter();
     findings.find(|finding| finding.severity == Severity::Error)
 }

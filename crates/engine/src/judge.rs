@@ -1,12 +1,12 @@
 //! A resource together with its check, for trying variations of it.
 
 use healthtrace_input::Node;
-use healthtrace_report::Source;
+use healthtrace_report::{Finding, Source};
 
-use crate::Plan;
-use crate::builtin::Refusal;
-use crate::choose::{Action, Choice};
-use crate::run::{Options, Script};
+use crate::choose::Choice;
+use crate::findings::bad_usage;
+use crate::gather::first_error;
+use crate::run::Options;
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -17,39 +17,17 @@ pub struct Judge<'a> {
     pub now: i64,
 }
 
-impl<'a> Judge<'a> {
-    pub fn script(&self) -> Option<&'a Script> {
-        match &self.choice.action {
-            Action::Run(script) | Action::RunBuiltIn(_, script) => Some(script),
-            _ => None,
-        }
-    }
-
+impl Judge<'_> {
     pub fn options(&self) -> Options {
-        let check = self.choice.check.as_ref();
-        Options {
-            open_libs: check.is_some_and(|check| check.open_libs),
-            now: self.now,
-        }
-    }
-
-    /// What the script gets as `obj`, or why Argo CD refuses to decode `resource`.
-    pub fn view(&self, resource: &Node) -> Result<Node, Refusal> {
-        match &self.choice.action {
-            Action::RunBuiltIn(built_in, _) => {
-                built_in.admit(resource).map(|()| built_in.view(resource))
-            }
-            _ => Ok(resource.clone()),
-        }
+        self.choice.options(self.now)
     }
 }
 
-/// The judge of the resource at `index`, or why there is none.
-pub fn at<'a>(plan: &'a Plan, index: usize) -> Result<Judge<'a>, String> {
-    match plan.resource_count() {
-        count if index < count => Ok(plan.judge(index)),
-        count => Err(format!(
-            "There is no resource at index {index}: the input holds {count}."
-        )),
-    }
+/// Why a request that holds `count` resources has none at `index`.
+pub fn absent(index: usize, count: usize, findings: &[Finding]) -> Finding {
+    let cause = first_error(findings).filter(|_| count == 0);
+    cause.cloned().unwrap_or_else(|| {
+        let message = format!("There is no resource at index {index}: the input holds {count}.");
+        bad_usage::RULE.finding(message)
+    })
 }

@@ -11,7 +11,7 @@ use crate::choose::{Action, Choice, Chooser};
 use crate::config::Overrides;
 use crate::findings::{key_mismatch, no_check, order_dependent};
 use crate::gather::Gathered;
-use crate::judge::Judge;
+use crate::judge::{self, Judge};
 use crate::keys::Kinds;
 use crate::manifest::{self, GroupKind};
 use crate::ration::{Ration, Spending};
@@ -201,6 +201,14 @@ impl<'a> Plan<'a> {
             finding.resource = Some(index);
         }
         assessment
+    }
+
+    /// The judge of the resource at `index`, or why there is none.
+    pub(crate) fn find_judge(&self, index: usize) -> Result<Judge<'_>, String> {
+        match self.resource_count() {
+            count if index < count => Ok(self.judge(index)),
+            count => Err(judge::absent(index, count, &self.findings).message),
+        }
     }
 
     pub(crate) fn judge(&self, index: usize) -> Judge<'_> {

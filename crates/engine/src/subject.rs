@@ -5,8 +5,9 @@ use healthtrace_report::{Check, Finding, Request, Severity};
 
 use crate::catalog::Catalog;
 use crate::choose::{Action, Choice, Chooser};
-use crate::findings::{Detail, bad_usage, invalid_config, no_catalog, no_script};
+use crate::findings::{Detail, invalid_config, no_catalog, no_script};
 use crate::gather::Gathered;
+use crate::judge::absent;
 use crate::manifest::GroupKind;
 use crate::run::Script;
 
@@ -22,11 +23,7 @@ impl Subject {
     pub fn pick(request: &Request, catalog: &dyn Catalog, index: usize) -> Result<Self, Finding> {
         let gathered = Gathered::from_pastes(request);
         let Some((_, node)) = gathered.resources.get(index) else {
-            let mut findings = gathered.findings.into_iter();
-            let cause = findings.find(|finding| finding.severity == Severity::Error);
-            let absent =
-                || bad_usage::RULE.finding(format!("The input has no resource at index {index}."));
-            return Err(cause.unwrap_or_else(absent));
+            return Err(absent(index, gathered.resources.len(), &gathered.findings));
         };
         let mut chooser = Chooser::new(&gathered.overrides, catalog)?;
         let kind = GroupKind::of(node);

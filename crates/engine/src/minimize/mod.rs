@@ -11,7 +11,7 @@ use healthtrace_report::{Op, Reproduction, Request};
 
 use self::privacy::{PLACEHOLDER, is_state, without_secrets};
 use crate::choose::Action;
-use crate::judge::{self, Judge};
+use crate::judge::Judge;
 use crate::manifest::{GroupKind, is_pending_deletion};
 use crate::patch::{self, Edit, Segment, write};
 use crate::run::{Order, Verdict};
@@ -49,7 +49,7 @@ impl Plan<'_> {
 }
 
 fn reproduce(plan: &Plan, index: usize, is_thorough: bool) -> Result<Reproduction, String> {
-    let judge = judge::at(plan, index)?;
+    let judge = plan.find_judge(index)?;
     match &judge.choice.action {
         Action::Refuse(reason) => return Err(reason.clone()),
         Action::Unavailable => {
@@ -113,11 +113,11 @@ impl Cutter<'_> {
         if is_pending_deletion(resource) {
             return Course::PendingDeletion;
         }
-        let view = match self.judge.view(resource) {
+        let view = match self.judge.choice.view(resource) {
             Ok(view) => view,
             Err(refusal) => return Course::Refused(refusal.message),
         };
-        let script = self.judge.script();
+        let script = self.judge.choice.script();
         let Some(probe) = script
             .and_then(|script| script.probe(&view, Order::Sorted, self.judge.options(), FUEL))
         else {

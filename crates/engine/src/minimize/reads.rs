@@ -20,7 +20,7 @@ pub fn only_read(judge: Judge, resource: &Node) -> Node {
     read.add(vec![key("kind")]);
     if is_pending_deletion(resource) {
         read.add(vec![key("metadata"), key("deletionTimestamp")]);
-    } else if let (Some(script), Ok(view)) = (judge.script(), judge.view(resource))
+    } else if let (Some(script), Ok(view)) = (judge.choice.script(), judge.choice.view(resource))
         && let Some(probe) = script.probe(&view, Order::Sorted, judge.options(), FUEL)
     {
         for path in probe.trace.reads.iter().filter_map(|id| probe.path(*id)) {

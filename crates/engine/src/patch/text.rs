@@ -5,7 +5,7 @@ use healthtrace_report::{Operation, Request, TextChange};
 
 use super::splice::Splicer;
 use super::{apply, to_json};
-use crate::{NoCatalog, Plan, judge};
+use crate::{NoCatalog, Plan};
 
 /// The edits that apply `patch` to the resource at `index` of the request's report, keeping
 /// comments and layout. The edited text has been read again, and differs in that resource alone.
@@ -15,7 +15,7 @@ pub fn text_change(
     patch: &[Operation],
 ) -> Result<TextChange, String> {
     let plan = Plan::prepare(request, &NoCatalog);
-    let judge = judge::at(&plan, index)?;
+    let judge = plan.find_judge(index)?;
     let (old, text) = (judge.resource, &judge.source.text);
     let mut inputs = request.inputs.iter();
     let input = inputs.position(|input| std::ptr::eq(input, judge.source));

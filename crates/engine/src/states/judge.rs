@@ -4,16 +4,15 @@ use healthtrace_input::{Node, yaml};
 use healthtrace_lua::Returned;
 use healthtrace_lua::limits::FUEL;
 use healthtrace_report::{
-    Check, Origin, Outcome, Place, Resource, Source, StateRow, Status, Suspicion, SuspicionKind,
+    Check, Origin, Outcome, Place, Source, StateRow, Status, Suspicion, SuspicionKind,
 };
 
 use super::derive::Kind;
 use super::rewrite;
-use crate::application::sync_step;
 use crate::assess::assess;
-use crate::choose::{Action, Choice};
 use crate::findings::map_order;
 use crate::manifest;
+use crate::plan::Assessment;
 use crate::ration::Ration;
 use crate::run::{Branch, Options, Run, Script};
 use crate::subject::Subject;
@@ -34,10 +33,9 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(subject: &'a Subject, check: &Check, now: i64) -> Self {
-        let open_libs = check.open_libs;
         Self {
             subject,
-            options: Options { open_libs, now },
+            options: subject.choice.options(now),
             is_built_in: check.origin == Origin::BuiltIn,
             fuel_used: 0,
         }
@@ -47,51 +45,31 @@ impl<'a> Judge<'a> {
     pub fn row(&mut self, yaml: String, kind: Kind) -> Option<(StateRow, Vec<Branch>)> {
         let source = Source::new("", yaml);
         let node = yaml::documents(&source.text).into_iter().next()?.ok()?;
-        let described = |choice: &Choice| {
-            let text = Text::new(Place::Input, &source);
-            assess(&node, text, choice, self.options.now, 0, &Ration::default()).resource
-        };
-        let (resource, suspicion, branches) = if manifest::is_pending_deletion(&node) {
-            (described(&self.subject.when_deleting), None, Vec::new())
+        let text = Text::new(Place::Input, &source);
+        let unrun = |choice| assess(&node, text, choice, self.options.now, 0, &Ration::default());
+        let (assessment, suspicion) = if manifest::is_pending_deletion(&node) {
+            (unrun(&self.subject.when_deleting), None)
         } else if let Some((script, seen)) = self.runnable(&node) {
-            let named = described(&Choice::default());
             let run = script.run(&seen, self.options);
             self.fuel_used += run.fuel_used;
             let suspicion = self.suspicion(&node, &run, kind);
-            let mut resource = Resource {
-                outcome: run.verdict.outcome,
-                status: Some(run.verdict.status),
-                message: Some(run.verdict.message),
-                why: run.why,
-                path: run.path,
-                fields: run.fields,
-                lines: run.lines,
-                ..named
-            };
-            resource.sync = sync_step(&node, &resource);
-            (resource, suspicion, run.branches)
+            (Assessment::of_run(&node, text, run), suspicion)
         } else {
-            (described(&self.subject.choice), None, Vec::new())
+            (unrun(&self.subject.choice), None)
         };
         let row = StateRow {
             label: String::new(),
             yaml: source.text,
-            resource,
+            resource: assessment.resource,
             suspicion,
         };
-        Some((row, branches))
+        Some((row, assessment.branches))
     }
 
     /// The script and what it sees of `node`, unless a built-in check refuses it.
     fn runnable(&self, node: &Node) -> Option<(&'a Script, Node)> {
-        match &self.subject.choice.action {
-            Action::Run(script) => Some((script, node.clone())),
-            Action::RunBuiltIn(built_in, script) => {
-                built_in.admit(node).ok()?;
-                Some((script, built_in.view(node)))
-            }
-            _ => None,
-        }
+        let choice = &self.subject.choice;
+        Some((choice.script()?, choice.view(node).ok()?))
     }
 
     fn suspicion(&mut self, node: &Node, run: &Run, kind: Kind) -> Option<Suspicion> {

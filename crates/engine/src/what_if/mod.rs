@@ -13,7 +13,7 @@ mod vocabulary;
 use healthtrace_report::{Request, Resource, Status, WhatIf};
 
 use self::search::search;
-use crate::judge::{self, Judge};
+use crate::judge::Judge;
 use crate::{Catalog, Plan};
 
 /// Searches for the resource at `index` of the request's report, whatever `request.what_if` says.
@@ -33,7 +33,7 @@ pub fn what_if_until(
         ..request.clone()
     };
     let plan = Plan::prepare(&request, catalog);
-    Ok(search(judge::at(&plan, index)?, enough))
+    Ok(search(plan.find_judge(index)?, enough))
 }
 
 pub(crate) fn add_to(resource: &mut Resource, judge: Judge) {

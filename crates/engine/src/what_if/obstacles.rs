@@ -30,7 +30,7 @@ pub fn cleared(judge: Judge) -> Node {
 
 fn with_a_field_mended(judge: Judge, resource: &Node) -> Option<Node> {
     let mistyped = |resource: &Node| {
-        let refusal = judge.view(resource).err()?;
+        let refusal = judge.choice.view(resource).err()?;
         (refusal.kind == RefusalKind::Mistyped).then_some(refusal.span)
     };
     let span = mistyped(resource)?;

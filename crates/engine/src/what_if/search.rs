@@ -32,7 +32,7 @@ const PER_FAILURE: u32 = 8;
 
 /// With `enough`, the search ends at its first way to that status.
 pub fn search(judge: Judge, enough: Option<Status>) -> WhatIf {
-    let Some((script, tree)) = judge.script().and_then(|s| Some((s, s.tree()?))) else {
+    let Some((script, tree)) = judge.choice.script().and_then(|s| Some((s, s.tree()?))) else {
         return WhatIf::default();
     };
     let mut search = Search {
@@ -137,7 +137,7 @@ impl Search<'_> {
             resource, priority, ..
         } = &self.states[index];
         let (resource, priority) = (resource.clone(), *priority);
-        let Ok(view) = self.judge.view(&resource) else {
+        let Ok(view) = self.judge.choice.view(&resource) else {
             return;
         };
         let Some(probe) = self.probe(&view, Order::Sorted) else {
@@ -263,7 +263,7 @@ impl Search<'_> {
 
     /// Absent when Argo CD would not get as far as the script.
     fn view(&mut self, resource: &Node) -> Option<Node> {
-        let view = self.judge.view(resource).ok();
+        let view = self.judge.choice.view(resource).ok();
         let view = view.filter(|_| !is_pending_deletion(resource));
         if view.is_none() {
             // Refusing it took about as long as an average run.
