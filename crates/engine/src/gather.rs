@@ -23,11 +23,13 @@ impl<'a> Gathered<'a> {
     /// Reads each input as a paste, which may hold scripts and configuration of its own.
     pub fn from_pastes(request: &'a Request) -> Self {
         Self::new(request, |gathered| {
-            let mut has_something = false;
+            let (mut has_something, mut naming_suspect) = (false, None);
             for input in &request.inputs {
                 let text = Text::new(Place::Input, input);
                 let paste = read(text.content());
                 has_something |= paste.parts.iter().any(|part| part.kind.is_used());
+                naming_suspect =
+                    naming_suspect.or_else(|| no_resource::naming_suspect(&paste.outputs, text));
                 gathered.paste(text, paste, request.open_libs);
             }
             // Argo CD's own output can answer a ticket without any resource.
@@ -36,7 +38,7 @@ impl<'a> Gathered<'a> {
                 || gathered.findings.iter().any(is_answer);
             if gathered.resources.is_empty() && !is_explained {
                 gathered.findings.push(match has_something {
-                    true => no_resource::finding(),
+                    true => naming_suspect.unwrap_or_else(no_resource::finding),
                     false => nothing_found::finding(),
                 });
             }

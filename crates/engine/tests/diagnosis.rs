@@ -381,3 +381,21 @@ fn a_script_with_no_resource_is_still_examined() {
     assert_eq!(one(&report, "lua-syntax").locations[0].line, 4);
     one(&report, "no-resource");
 }
+
+#[test]
+fn a_table_with_no_resource_asks_for_the_worst_row() {
+    let table = |name: &str| {
+        let text = format!(
+            "GROUP            KIND         NAMESPACE  NAME   STATUS  HEALTH       HOOK  MESSAGE\n\
+             apps             Deployment   shop       web    Synced  Progressing\n\
+             cert-manager.io  Certificate  shop       {name}  Synced  Degraded\n"
+        );
+        one(&run("", &text), "no-resource").clone()
+    };
+    let finding = table("tls-1");
+    assert_eq!(finding.locations[0].line, 3);
+    let command = "`kubectl get Certificate.cert-manager.io tls-1 -n shop -o yaml`";
+    assert!(finding.hint.unwrap().contains(command));
+    // People run what a hint says.
+    assert!(table("$(id)").hint.unwrap().contains("Deployment.apps web"));
+}
