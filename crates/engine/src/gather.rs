@@ -4,7 +4,9 @@ use healthtrace_input::{Node, Note, NoteKind, Paste, Script, read, read_script, 
 use healthtrace_report::{Finding, Origin, Part, Place, Request, Severity};
 
 use crate::config::{self, EVERY_KIND, Overrides, Written};
-use crate::findings::{self, invalid_config, no_resource, not_health, nothing_found, too_large};
+use crate::findings::{
+    self, invalid_config, no_resource, no_script, not_health, nothing_found, too_large,
+};
 use crate::limits::{self, SCRIPT_BYTES};
 use crate::text::Text;
 use crate::{manifest, parts};
@@ -98,6 +100,9 @@ impl<'a> Gathered<'a> {
             } else {
                 let (script, notes) = read_script(text.content());
                 gathered.notes(text, notes);
+                if script.source().is_empty() {
+                    gathered.findings.push(no_script::empty(text.start()));
+                }
                 gathered.script(text, &script, request.open_libs);
             }
         }

@@ -399,3 +399,15 @@ fn a_table_with_no_resource_asks_for_the_worst_row() {
     // People run what a hint says.
     assert!(table("$(id)").hint.unwrap().contains("Deployment.apps web"));
 }
+
+#[test]
+fn an_empty_script_is_not_passed_over_in_silence() {
+    let request = Request {
+        inputs: vec![Source::new("input", widget(""))],
+        script: Some(Source::new("health.lua", "")),
+        ..Request::default()
+    };
+    let report = check(&request, &NoCatalog);
+    assert_eq!(one(&report, "no-script").severity, Severity::Warning);
+    assert_eq!(report.resources[0].status, None);
+}
