@@ -104,8 +104,8 @@ pub struct Field {
     /// Lists count from 0, as in kubectl.
     pub path: String,
     pub line: u32,
-    /// Key and value for a scalar; the key alone for a collection. For a missing field, the
-    /// span of the collection that lacks it.
+    /// Key and value for a scalar; the key alone for a collection; all of a list's item. For a
+    /// missing field, the span of the collection that lacks it.
     pub span: Span,
     pub value: String,
     /// The script asked for it and the resource does not have it.
