@@ -63,6 +63,21 @@ scenario("a version 1 link opens over a draft, and undo brings the draft back", 
   await app.expectVerdict("Missing", "demo");
 });
 
+scenario(
+  "a link gives its verdict without the full engine",
+  async (app) => {
+    await app.expectVerdict("Degraded");
+    await follow(app, V1);
+    await app.expectVerdict("Suspended", "SECOND");
+  },
+  { before: (page) => page.route("**/full-*", (route) => route.abort()) },
+);
+
+scenario("a link that mail has wrapped still opens", async (app) => {
+  await follow(app, `${V1.slice(0, 60)}%0A${V1.slice(60)}.`);
+  await app.expectVerdict("Suspended", "SECOND");
+});
+
 scenario("a reload keeps the link until an edit, then the edit and the clock", async (app) => {
   await follow(app, V1);
   await app.expectVerdict("Suspended", "SECOND");
@@ -81,6 +96,8 @@ scenario("a link that cannot be opened says why and leaves the text alone", asyn
     [V1.slice(0, -3), /cut short/],
     [`${V1.slice(0, -4)}AAAA`, /damaged/],
     [V1.replace("v1", "v2"), /newer healthtrace/],
+    [pack({ resource: "kind: A", script: 7 }), /something unusable/],
+    [pack({ resource: "kind: A", now: -1 }), /out of range/],
     [pack({ resource: "a".repeat(8 << 20) }), /at most 8 MiB/],
   ] as const) {
     await follow(app, link);

@@ -1,23 +1,18 @@
 // Share links in the page's address. The Rust twin of this is in web/src/ui/share.rs.
 
 import { Engine } from "./engine.ts";
-
-/** `Payload` in crates/report/src/share. */
-export interface Payload {
-  script?: string;
-  resource?: string;
-  open_libs?: boolean;
-  now?: number;
-}
+import { type Payload, readIntactLink } from "./link-format.ts";
 
 /** Rejects with a sentence. */
-export async function readLink(link: string): Promise<Payload> {
-  const engine = Engine.full();
-  try {
-    return (await engine.call("readLink", [link])) as Payload;
-  } finally {
-    engine.close();
-  }
+export function readLink(link: string): Promise<Payload> {
+  return readIntactLink(link).catch(async () => {
+    const engine = Engine.full();
+    try {
+      return (await engine.call("readLink", [link])) as Payload;
+    } finally {
+      engine.close();
+    }
+  });
 }
 
 function hasLink(): boolean {

@@ -4,8 +4,8 @@ import init, { MountedEmbed } from "#app";
 import * as manifest from "#manifest";
 import { compile } from "../assets.ts";
 import { engineModule } from "../engine.ts";
-import type { Payload } from "../links.ts";
-import { linkTo, readPayload } from "./payload.ts";
+import { linkTo, type Payload } from "../link-format.ts";
+import { readPayload } from "./payload.ts";
 
 /** `Source` in web/src/ui/embed.rs. */
 interface Source {

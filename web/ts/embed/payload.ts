@@ -1,7 +1,8 @@
-// From an element's attributes and code blocks to a payload, and from a payload to a link.
+// From an element's attributes and code blocks to a payload.
 
 import { download } from "../host.ts";
-import { type Payload, readLink } from "../links.ts";
+import type { Payload } from "../link-format.ts";
+import { readLink } from "../links.ts";
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
 
@@ -41,13 +42,4 @@ async function fetchText(url: string | null): Promise<string | undefined> {
   if (status !== 200) throw `${url} answered with HTTP ${status}.`;
   if (/^\s*<(!doctype|html)/i.test(text)) throw `${url} is a web page, not the file itself.`;
   return text;
-}
-
-/** The browser's own zlib spares every embed the download of the full engine. */
-export async function linkTo(site: URL, payload: Payload): Promise<string> {
-  const json = new Blob([JSON.stringify(payload)]).stream();
-  const packed = await new Response(json.pipeThrough(new CompressionStream("deflate"))).blob();
-  const bytes = new Uint8Array(await packed.arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `${site}#v1.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
