@@ -86,6 +86,9 @@ scenario(
     await app.button("Change version").click();
     await fetchAt(app, "3.0.0");
     await expectTexts(app.page.locator(".subject"), [/from GitHub at v3.0.0/]);
+    await app.page.reload();
+    await app.expectVerdict("Suspended", "STAND-IN FOR shop-tls");
+    await expectTexts(app.page.locator(".subject"), [/from GitHub at v3.0.0/]);
     assert.deepEqual(asked, [pathAt("v3.4.3"), pathAt("v3.0.0")]);
   },
   { github },

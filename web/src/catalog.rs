@@ -133,6 +133,29 @@ impl Catalog {
         }
     }
 
+    /// The scripts from Argo CD's repository, as text for [`Self::restore`].
+    pub fn fetched(&self) -> String {
+        let mut text = String::new();
+        for script in &self.scripts {
+            if let (Some(tag), Progress::Loaded(source)) = (&script.tag, &script.progress)
+                && !source.contains('\0')
+            {
+                text.extend([&script.key, "\0", tag, "\0", source, "\0"]);
+            }
+        }
+        text
+    }
+
+    pub fn restore(&mut self, fetched: &str) {
+        let mut parts = fetched.split('\0').map(String::from);
+        while let (Some(key), Some(tag), Some(source)) = (parts.next(), parts.next(), parts.next())
+        {
+            self.typed_tag.clone_from(&tag);
+            let (tag, progress) = (Some(tag), Progress::Loaded(source));
+            self.scripts.push(Script { key, tag, progress });
+        }
+    }
+
     pub fn forget(&mut self, key: &str) {
         self.scripts.retain(|script| script.key != key);
     }

@@ -1,7 +1,5 @@
 //! The workbench inside someone else's page. `web/ts/embed` makes the element around it.
 
-use std::rc::Rc;
-
 use healthtrace_report::share::Payload;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -57,8 +55,8 @@ impl Component for Embed {
         let payload = serde_wasm_bindgen::from_value(context.props().source.payload());
         let payload: Payload = payload.unwrap_or_default();
         let dispatch = context.link().callback(|action| action);
-        let mut session = Session::new(Draft::from(&payload), dispatch);
-        Rc::make_mut(&mut session.state).follow_link(payload);
+        let draft = Draft::from(&payload);
+        let session = Session::new(draft, dispatch, |state| state.follow_link(payload));
         Self { session }
     }
 

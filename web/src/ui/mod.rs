@@ -1,7 +1,7 @@
 //! Draws the state and turns events into actions.
 //!
-//! Only `page` and `share` assume that they have the tab to themselves. A [`session::Session`] and
-//! the views under `workbench` work in any element, and in a shadow root.
+//! Only `page`, `share` and `storage` assume that they have the tab to themselves. A
+//! [`session::Session`] and the views under `workbench` work in any element, and in a shadow root.
 
 mod dialogs;
 mod download;
@@ -21,6 +21,7 @@ mod resources;
 mod session;
 mod share;
 mod states;
+mod storage;
 mod ticket;
 mod toolbox;
 mod verdict;

@@ -8,17 +8,13 @@ use yew::prelude::*;
 use super::examples::ExamplesMenu;
 use super::icon::icon;
 use super::session::Session;
-use super::share::{Sharing, recall_clock};
+use super::share::Sharing;
 use super::toolbox::{Errand, Toolbox};
 use super::widgets::button;
 use super::workbench::workbench;
-use super::{dialogs, host, panes};
+use super::{dialogs, host, panes, storage};
 use crate::examples::EXAMPLES;
-use crate::state::{Action, Copied, Dialog, Draft, Tool, Tools};
-
-const SCRIPT_KEY: &str = "healthtrace.script";
-const RESOURCE_KEY: &str = "healthtrace.resource";
-const OPEN_LIBS_KEY: &str = "healthtrace.openLibs";
+use crate::state::{Action, Copied, Dialog, Tool, Tools};
 
 pub struct Page {
     session: Session,
@@ -33,10 +29,12 @@ impl Component for Page {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let draft = recall().unwrap_or_else(|| EXAMPLES[0].draft());
+        let draft = storage::recall_draft().unwrap_or_else(|| EXAMPLES[0].draft());
         let dispatch = context.link().callback(|action| action);
-        let mut session = Session::new(draft, dispatch);
-        Rc::make_mut(&mut session.state).tools = Some(Tools::default());
+        let session = Session::new(draft, dispatch, |state| {
+            state.tools = Some(Tools::default());
+            storage::recall_fetched(Rc::make_mut(&mut state.catalog));
+        });
         Self {
             toolbox: Toolbox::new(session.dispatch.clone()),
             dialog: NodeRef::default(),
@@ -46,19 +44,20 @@ impl Component for Page {
     }
 
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
-        let before = self.session.state.draft.clone();
+        let state = &self.session.state;
+        let (draft, catalog) = (state.draft.clone(), state.catalog.clone());
         let errand = Errand::of(&action);
         self.session.apply(action);
         self.toolbox.follow(&self.session.state);
         if let Some(errand) = errand {
             self.toolbox.run(errand, &self.session.state);
         }
-        if self.session.state.draft != before {
-            let kept = remember(&self.session.state.draft, &before);
-            if std::mem::replace(&mut self.kept, kept) && !kept {
-                let notice = "The browser will not store this text, so a reload would lose it.";
-                self.session.apply(Action::Notify(Some(notice.into())));
-            }
+        if let Some(kept) = storage::remember(&self.session.state, &draft, &catalog)
+            && std::mem::replace(&mut self.kept, kept)
+            && !kept
+        {
+            let notice = "The browser will not store this text, so a reload would lose it.";
+            self.session.apply(Action::Notify(Some(notice.into())));
         }
         true
     }
@@ -95,32 +94,4 @@ impl Component for Page {
             </div>
         }
     }
-}
-
-fn recall() -> Option<Draft> {
-    let open_libs = host::recall(OPEN_LIBS_KEY)? == "true";
-    let text = |key| host::recall(key).unwrap_or_default().into();
-    Some(Draft {
-        script: text(SCRIPT_KEY),
-        resource: text(RESOURCE_KEY),
-        open_libs,
-        clock: recall_clock(),
-    })
-}
-
-/// Writes what has changed, or everything if storage holds no draft yet.
-fn remember(draft: &Draft, before: &Draft) -> bool {
-    let first = host::recall(OPEN_LIBS_KEY).is_none();
-    let keep = |key, text: &str, changed: bool| !(first || changed) || host::remember(key, text);
-    let open_libs = draft.open_libs.to_string();
-    keep(
-        OPEN_LIBS_KEY,
-        &open_libs,
-        draft.open_libs != before.open_libs,
-    ) & keep(SCRIPT_KEY, &draft.script, draft.script != before.script)
-        & keep(
-            RESOURCE_KEY,
-            &draft.resource,
-            draft.resource != before.resource,
-        )
 }

@@ -16,12 +16,13 @@ pub struct Session {
 }
 
 impl Session {
-    /// `dispatch` must lead to [`Self::apply`].
-    pub fn new(draft: Draft, dispatch: Dispatch) -> Self {
+    /// `dispatch` must lead to [`Self::apply`]. `prepare` comes before the first evaluation.
+    pub fn new(draft: Draft, dispatch: Dispatch, prepare: impl FnOnce(&mut State)) -> Self {
         let site = serde_wasm_bindgen::from_value(host::site()).unwrap_or_default();
-        let state = Rc::new(State::new(draft, site));
+        let mut state = State::new(draft, site);
+        prepare(&mut state);
         let session = Self {
-            state,
+            state: Rc::new(state),
             dispatch,
             engine: host::Engine::new(),
         };

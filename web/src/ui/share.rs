@@ -11,7 +11,6 @@ use super::widgets::{any_button, block, heading, listing, paragraph, segments};
 use super::{Dispatch, aria, host};
 use crate::state::{Action, Draft, State};
 
-const CLOCK_KEY: &str = "healthtrace.clock";
 /// Each with its field in `Shared::snippets`.
 const SNIPPETS: [(&str, &str); 3] = [
     ("Inline code", "inline"),
@@ -90,10 +89,6 @@ pub enum Control {
     Copy,
 }
 
-pub fn recall_clock() -> Option<i64> {
-    host::recall(CLOCK_KEY)?.parse().ok()
-}
-
 impl Component for Sharing {
     type Message = Message;
     type Properties = Props;
@@ -117,10 +112,6 @@ impl Component for Sharing {
 
     fn changed(&mut self, context: &Context<Self>, before: &Props) -> bool {
         let (draft, before) = (&context.props().state.draft, &before.state.draft);
-        if draft.clock != before.clock {
-            let clock = draft.clock.map(|clock| clock.to_string());
-            host::remember(CLOCK_KEY, &clock.unwrap_or_default());
-        }
         if draft != before && self.linked.take().as_ref() != Some(draft) {
             // Otherwise a reload would put the link's text back over the edit.
             forget_link();
