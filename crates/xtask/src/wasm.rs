@@ -16,6 +16,10 @@ pub const PACKAGES: [&str; 4] = [
     "--example=core_engine",
 ];
 
+/// serde's words for a float of the wrong type bring in all of Rust's float printing. The app reads
+/// only what the engine of the same build wrote, and links that have been checked.
+const UNNEEDED_IN_APP: &[&str] = &["WithDecimalPoint"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Optimised,
@@ -100,9 +104,10 @@ fn bind(name: &str, input: &Path, level: Option<&str>) -> Result<PathBuf> {
             return generate(input);
         };
         eprintln!("  Optimising {name}");
-        shell::write(&module, shrink::strip_panics(&linked)?)?;
+        let unneeded = if name == "app" { UNNEEDED_IN_APP } else { &[] };
+        shell::write(&module, shrink::strip_panics(&linked, unneeded)?)?;
         generate(&module)?;
-        shrink::optimise(&module, level)
+        shrink::optimise(&module, &folder.join(format!("{name}.js")), level)
     })?;
     Ok(module)
 }

@@ -22,7 +22,7 @@ const PANICS: [&str; 5] = [
     "alloc_error",
 ];
 
-/// The start of the mangled names of functions that are linked in and never run.
+/// Parts of the mangled names of functions that are linked in and never run.
 const NEVER_RUN: [&str; 2] = [
     // anyhow's `Debug`, with backtraces and a demangler. Only a panic would call it, but the
     // vtable of piccolo's errors lists it.
@@ -34,12 +34,14 @@ const NEVER_RUN: [&str; 2] = [
 const UNREACHABLE: u8 = 0x00;
 const NOP: u8 = 0x01;
 
-pub fn strip_panics(module: &[u8]) -> Result<Vec<u8>> {
+/// Functions whose names hold any of `unneeded` become traps too.
+pub fn strip_panics(module: &[u8], unneeded: &[&str]) -> Result<Vec<u8>> {
     let linked = Linked::read(module)?;
     let mut stripped = module.to_vec();
     let mut traps = Vec::new();
     for function in &linked.functions {
-        if NEVER_RUN.iter().any(|name| function.name.starts_with(name)) {
+        let mut never_run = NEVER_RUN.iter().chain(unneeded);
+        if never_run.any(|part| function.name.contains(part)) {
             traps.push(instructions(module, &function.bytes)?);
         } else {
             find_panics(&linked, body(module, &function.bytes), &mut traps)?;
