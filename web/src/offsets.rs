@@ -1,40 +1,45 @@
 //! Reports count UTF-8 bytes. An editor counts UTF-16 units, and one for a CRLF.
 
-/// Each character's byte offset with its editor offset, and then those of the end.
-fn positions(text: &str) -> impl Iterator<Item = (u32, u32)> {
-    let mut units = 0;
-    let mut previous = '\0';
-    text.char_indices()
-        .chain([(text.len(), '\0')])
-        .map(move |(byte, character)| {
-            let position = (byte as u32, units);
-            if (previous, character) != ('\r', '\n') {
-                units += character.len_utf16() as u32;
-            }
-            previous = character;
-            position
-        })
+const CHUNK_BYTES: usize = 1024;
+
+/// How many editor units the byte at `at` adds.
+fn units(text: &[u8], at: usize) -> u32 {
+    match text[at] {
+        b'\n' if at > 0 && text[at - 1] == b'\r' => 0,
+        0x80..=0xbf => 0,
+        0xf0.. => 2,
+        _ => 1,
+    }
 }
 
 /// Turns byte offsets into editor offsets, in one pass over the text.
 pub fn to_editor(text: &str, mut offsets: Vec<&mut u32>) {
+    let bytes = text.as_bytes();
+    // These tests go a word at a time, which spares a large text most of a frame.
+    let is_plain =
+        |part: &[u8]| part.is_ascii() && !part.contains(&b'\r') && part.first() != Some(&b'\n');
     offsets.sort_unstable_by_key(|offset| **offset);
-    let mut positions = positions(text);
-    let mut here = (0, 0);
+    let (mut at, mut total) = (0, 0);
     for offset in offsets {
-        while here.0 < *offset {
-            let Some(next) = positions.next() else { break };
-            here = next;
+        let end = (*offset as usize).min(bytes.len());
+        for part in bytes[at..end].chunks(CHUNK_BYTES) {
+            total += match is_plain(part) {
+                true => part.len() as u32,
+                false => (at..at + part.len()).map(|at| units(bytes, at)).sum(),
+            };
+            at += part.len();
         }
-        *offset = here.1;
+        *offset = total;
     }
 }
 
 pub fn to_byte(text: &str, editor_offset: u32) -> u32 {
-    positions(text)
-        .take_while(|&(_, units)| units <= editor_offset)
-        .last()
-        .map_or(0, |(byte, _)| byte)
+    let mut total = 0;
+    let is_past = |&at: &usize| {
+        total += units(text.as_bytes(), at);
+        total > editor_offset
+    };
+    (0..text.len()).find(is_past).unwrap_or(text.len()) as u32
 }
 
 #[cfg(test)]
@@ -48,6 +53,16 @@ mod tests {
         let mut offsets = [8, 0, 6, 2, 9, 100];
         to_editor(TEXT, offsets.iter_mut().collect());
         assert_eq!(offsets, [4, 0, 3, 1, 5, 5]);
+    }
+
+    #[test]
+    fn a_crlf_counts_once_wherever_the_text_is_cut() {
+        for length in CHUNK_BYTES - 2..CHUNK_BYTES + 2 {
+            let text = format!("{}\r\n{}", "a".repeat(length), "b".repeat(3000));
+            let mut end = text.len() as u32;
+            to_editor(&text, vec![&mut end]);
+            assert_eq!(end as usize, text.len() - 1);
+        }
     }
 
     #[test]
