@@ -20,5 +20,10 @@ export interface Report {
 /** The core engine, in Node. */
 export const check: (request: unknown, catalog?: object) => Report = untyped;
 
+/** What the page tries first, on its own thread. */
+export function checkPromptly(request: unknown): Report | undefined {
+  return untyped(request, undefined, true);
+}
+
 /** The whole JavaScript API. */
 export const full = fullEngine;

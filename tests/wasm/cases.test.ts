@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { check, type Report } from "../support/engine.ts";
+import { check, checkPromptly, type Report } from "../support/engine.ts";
 
 interface Case {
   id: string;
@@ -27,8 +27,11 @@ function run({ resource = DEFAULT_RESOURCE, script, config, open_libs = false }:
     script: source(script),
     config: source(config),
     open_libs,
+    now: Math.floor(Date.now() / 1000),
   };
   const report = check(request);
+  const prompt = checkPromptly(request);
+  if (prompt) assert.deepEqual(prompt, report);
   const [first] = report.resources;
   if (!bundledScripts || first?.outcome !== "unavailable" || !first.check) return report;
   const lua = readFileSync(join(bundledScripts, first.check.key, "health.lua"), "utf8");

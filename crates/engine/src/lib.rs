@@ -27,6 +27,7 @@ mod minimize;
 mod parts;
 pub mod patch;
 mod plan;
+mod prompt;
 mod ration;
 mod repeats;
 mod rivals;
@@ -46,6 +47,7 @@ use healthtrace_report::{Report, Request};
 pub use lint::lint;
 pub use minimize::{fields_read, minimize};
 pub use plan::{Assessment, Plan};
+pub use prompt::prompt_verdicts;
 pub use ration::{Ration, Spending};
 pub use starter::starter;
 pub use states::states;
@@ -58,5 +60,5 @@ pub fn check(request: &Request, catalog: &dyn Catalog) -> Report {
 
 /// [`check`] without `what_if`, so that a build which calls only this leaves the search out.
 pub fn verdicts(request: &Request, catalog: &dyn Catalog) -> Report {
-    Plan::prepare(request, catalog).run_with(Plan::verdict)
+    Plan::prepare(request, catalog).run_with(Plan::verdict, &mut Ration::default())
 }

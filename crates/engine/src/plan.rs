@@ -247,13 +247,16 @@ impl<'a> Plan<'a> {
 
     /// Assesses the resources one after another.
     pub fn run(self) -> Report {
-        self.run_with(Self::assess)
+        self.run_with(Self::assess, &mut Ration::default())
     }
 
-    pub(crate) fn run_with(self, assess: fn(&Self, usize, &Ration) -> Assessment) -> Report {
-        let mut ration = Ration::default();
+    pub(crate) fn run_with(
+        self,
+        assess: fn(&Self, usize, &Ration) -> Assessment,
+        ration: &mut Ration,
+    ) -> Report {
         let assessments = (0..self.resource_count()).map(|index| {
-            let assessment = assess(&self, index, &ration);
+            let assessment = assess(&self, index, ration);
             ration.record(&assessment.spending);
             assessment
         });

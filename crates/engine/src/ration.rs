@@ -21,6 +21,8 @@ const FLOOR: u64 = 1_000_000;
 pub struct Ration {
     stops: u32,
     stopped: HashSet<Arc<str>>,
+    /// What every run gets, in place of the usual amounts.
+    fixed: Option<u64>,
 }
 
 /// What the runs for one resource took.
@@ -37,6 +39,17 @@ pub(crate) struct Spent {
 }
 
 impl Ration {
+    pub(crate) fn at_most(fuel: u64) -> Self {
+        Self {
+            fixed: Some(fuel),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn has_stopped_a_run(&self) -> bool {
+        self.stops > 0
+    }
+
     /// To be called for each resource in turn.
     pub fn record(&mut self, spending: &Spending) {
         for spent in spending.0.iter().filter(|spent| spent.was_stopped) {
@@ -64,6 +77,9 @@ impl Ration {
     }
 
     fn fuel_after(&self, earlier: &[Spent], script: &str) -> u64 {
+        if let Some(fuel) = self.fixed {
+            return fuel;
+        }
         let more = earlier.iter().filter(|spent| spent.was_stopped).count() as u32;
         let stops = LAST_COUNTED_STOP.min(self.stops + more);
         if stops < FULL_STOPS {
