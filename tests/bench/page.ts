@@ -1,5 +1,6 @@
+import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import type { Response } from "playwright-core";
+import type { Locator, Response } from "playwright-core";
 import { App, largeWidget, launch, widget } from "../support/app.ts";
 import { serve } from "../support/server.ts";
 import { measured, percentile } from "./measure.ts";
@@ -40,8 +41,8 @@ async function firstLoad(app: App): Promise<void> {
   await app.page.goto(server.url);
   await app.expectVerdict("Degraded");
   let [engine, rest] = [0, 0];
-  // The full engine is asked for only after the verdict, as tests/browser/tools.test.ts checks.
-  const isFirst = (url: string) => url.startsWith("http") && !url.includes("/full-");
+  // These are asked for only after the verdict, and the browser tests get one without them.
+  const isFirst = (url: string) => url.startsWith("http") && !/\/(full|completion)-/.test(url);
   for (const response of responses.filter((found) => isFirst(found.url()))) {
     const body = await (await fetch(response.url())).arrayBuffer();
     const kilobytes = gzipSync(body, { level: 9 }).length / 1000;
@@ -53,53 +54,58 @@ async function firstLoad(app: App): Promise<void> {
   measured("Of which the app, editors and styles", rest, "KB");
 }
 
+/** The time from each key until `element` has changed, and until the frame that shows it is drawn. */
+function timeChanges(element: Locator) {
+  return element.evaluateHandle((watched) => {
+    const samples = { changed: [] as number[], drawn: [] as number[] };
+    let last = globalThis.sinceKey;
+    new MutationObserver(() => {
+      const since = globalThis.sinceKey;
+      if (since === last) return;
+      last = since;
+      samples.changed.push(since());
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => samples.drawn.push(since());
+      requestAnimationFrame(() => port2.postMessage(0));
+    }).observe(watched, { subtree: true, childList: true, characterData: true });
+    return samples;
+  });
+}
+
+function report(name: string, { changed, drawn }: { changed: number[]; drawn: number[] }): void {
+  assert.equal(changed.length, KEYS.length);
+  measured(`${name}: median`, percentile(changed, 50), "ms");
+  measured(`${name}: 95th percentile`, percentile(changed, 95), "ms", FRAME_MS);
+  measured(`${name}, with its frame drawn: 95th percentile`, percentile(drawn, 95), "ms");
+}
+
 /** Types at the end of the condition's message, so that every key changes the verdict. */
 async function keystrokeToVerdict(app: App): Promise<void> {
   await app.editor("Resource").press("ControlOrMeta+End");
   await app.page.keyboard.press("ArrowLeft");
-  const times = await app.page.locator(".message").evaluateHandle((message) => {
-    const samples: number[] = [];
-    const observer = new MutationObserver(() => samples.push(sinceKey()));
-    observer.observe(message, { subtree: true, childList: true, characterData: true });
-    return samples;
-  });
+  const times = await timeChanges(app.page.locator(".message"));
   for (const [index, key] of [...KEYS].entries()) {
     await app.page.keyboard.press(key, { delay: 50 });
-    await app.page.waitForFunction(([samples, done]) => samples.length > done, [
+    await app.page.waitForFunction(([{ changed }, done]) => changed.length > done, [
       times,
       index,
     ] as const);
   }
-  const samples = await times.jsonValue();
-  measured("Keystroke to verdict: median", percentile(samples, 50), "ms");
-  measured("Keystroke to verdict: 95th percentile", percentile(samples, 95), "ms", FRAME_MS);
+  report("Keystroke to verdict", await times.jsonValue());
 }
 
-/** A key is handled when the page is free again after its input, which is when it can paint. */
+/** The editor's own observer is older than this one, so it has dealt with the key by then. */
 async function largeResource(app: App): Promise<void> {
   const script = 'return { status = "Healthy", message = obj.status.phase }';
   await app.enter(script, largeWidget(1 << 20));
   await app.expectVerdict("Healthy", "Running");
-  const times = await app.page.evaluateHandle(() => {
-    const samples: number[] = [];
-    addEventListener(
-      "input",
-      () => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => samples.push(sinceKey());
-        port2.postMessage(0);
-      },
-      true,
-    );
-    return samples;
-  });
-  // Every eighth key is followed by a pause that is long enough to start an evaluation.
+  const times = await timeChanges(app.editor("Resource"));
+  // Every eighth key is followed by a pause, so that the next comes during an evaluation.
   for (const [index, key] of [...KEYS].entries()) {
     await app.page.keyboard.press(key, { delay: index % 8 === 7 ? 200 : 60 });
   }
   await app.expectVerdict("Healthy", `Running${KEYS}`);
-  const slow = percentile(await times.jsonValue(), 95);
-  measured("Keystroke in a 1 MiB resource: 95th percentile", slow, "ms", FRAME_MS);
+  report("Keystroke in a 1 MiB resource", await times.jsonValue());
 }
 
 async function longPath(app: App): Promise<void> {
@@ -119,4 +125,5 @@ async function longPath(app: App): Promise<void> {
     "ms",
     20,
   );
+  measured("The longest of those frames", Math.max(...frames), "ms", 100);
 }

@@ -1,14 +1,20 @@
 import assert from "node:assert/strict";
-import type { Page, Worker } from "playwright-core";
-import { eventually, expectTexts, widget } from "../support/app.ts";
+import type { Worker } from "playwright-core";
+import { type App, eventually, expectTexts, widget } from "../support/app.ts";
 import { scenario } from "./harness.ts";
 
 const saying = (message: string) => `return { status = "Healthy", message = "${message}" }`;
 
-/** Makes the verdicts' worker, which is the first, misbehave from its next question on. */
-async function sabotage(page: Page, how: "hang" | "crash"): Promise<Worker> {
-  const [worker] = page.workers();
-  assert.ok(worker);
+/** Too long for the page's own thread. */
+const slowly = (message: string) => `for i = 1, 1e5 do end ${saying(message)}`;
+
+/** Starts the verdicts' worker, and makes it misbehave from its next question on. */
+async function sabotage(app: App, how: "hang" | "crash"): Promise<Worker> {
+  await app.page.getByRole("region", { name: "What if" }).waitFor();
+  const starting = app.page.waitForEvent("worker");
+  await app.paste("Health script", slowly("ready"));
+  const worker = await starting;
+  await app.expectVerdict("Healthy", "ready");
   await worker.evaluate((fault) => {
     const post = self.postMessage;
     self.postMessage = () => {
@@ -59,22 +65,27 @@ for (const [name, body, limit] of [
   });
 }
 
-scenario("newer text does not wait for a stuck worker, even offline", async (app) => {
-  await app.page.context().setOffline(true);
-  const stuck = await sabotage(app.page, "hang");
-  await app.paste("Health script", saying("never answered"));
-  await app.page.getByText("Checking…").waitFor();
-  await app.paste("Health script", saying("newer"));
-  await app.expectVerdict("Healthy", "newer");
-  await eventually(() => assert.ok(!app.page.workers().includes(stuck)));
-});
+for (const [kind, newer] of [
+  ["quick", saying],
+  ["slow", slowly],
+] as const) {
+  scenario(`a ${kind} script does not wait for a stuck worker, even offline`, async (app) => {
+    const stuck = await sabotage(app, "hang");
+    await app.page.context().setOffline(true);
+    await app.paste("Health script", slowly("never answered"));
+    await app.page.getByText("Checking…").waitFor();
+    await app.paste("Health script", newer("newer"));
+    await app.expectVerdict("Healthy", "newer");
+    await eventually(() => assert.ok(!app.page.workers().includes(stuck)));
+  });
+}
 
 scenario(
   "a worker that stays silent is given up on",
   async (app) => {
     await app.expectVerdict("Degraded");
-    await sabotage(app.page, "hang");
-    await app.paste("Health script", saying("second try"));
+    await sabotage(app, "hang");
+    await app.paste("Health script", slowly("second try"));
     await app.page.getByText("Checking…").waitFor();
     await app.page.clock.fastForward("00:31");
     await app.expectVerdict("No verdict", /no answer in 30 seconds/);
@@ -85,13 +96,23 @@ scenario(
 );
 
 scenario("a crashed worker is replaced", async (app) => {
-  await sabotage(app.page, "crash");
-  await app.paste("Health script", saying("first"));
+  await sabotage(app, "crash");
+  await app.paste("Health script", slowly("first"));
   await app.expectVerdict("No verdict", /crashed.*unreachable/);
-  await app.expectText("Health script", saying("first"));
-  await app.paste("Health script", saying("second"));
+  await app.expectText("Health script", slowly("first"));
+  await app.paste("Health script", slowly("second"));
   await app.expectVerdict("Healthy", "second");
 });
+
+scenario(
+  "small texts get their verdicts without a worker",
+  async (app) => {
+    await app.expectVerdict("Degraded");
+    await app.paste("Health script", saying("at once"));
+    await app.expectVerdict("Healthy", "at once");
+  },
+  { before: (page) => page.addInitScript("Worker = class { postMessage() {} terminate() {} }") },
+);
 
 scenario("an outdated reply is never shown", async (app) => {
   await app.paste("Health script", saying("start"));
@@ -116,7 +137,7 @@ scenario("an outdated reply is never shown", async (app) => {
         for (let turn = 0; turn < 100; turn++) await null;
       }
     },
-    [saying("outdated"), saying("newest")],
+    [slowly("outdated"), slowly("newest")],
   );
   await app.expectVerdict("Healthy", "newest");
   assert.deepEqual(await seen.evaluate((messages) => [...messages]), ["newest"]);

@@ -25,8 +25,8 @@ const github = mock.url;
 function scriptsRequested(app: App): string[] {
   const urls: string[] = [];
   app.page.on("request", (request) => {
-    // Workers and the full engine start in their own time.
-    if (/^blob:|\/assets\/full-/.test(request.url())) return;
+    // Workers, the full engine and completion load in their own time.
+    if (/^blob:|\/assets\/(full|completion)-/.test(request.url())) return;
     urls.push(request.url().replace(/.*catalog-\w+\//, ""));
   });
   return urls;

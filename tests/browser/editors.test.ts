@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
 import { eventually, expectTexts, largeWidget, widget } from "../support/app.ts";
 import { scenario } from "./harness.ts";
 
@@ -8,6 +9,10 @@ function file(name: string, buffer: Buffer) {
   return { name, buffer, mimeType: "application/octet-stream" };
 }
 
+function completionLoaded(page: Page): Promise<unknown> {
+  return page.locator("[aria-autocomplete]").waitFor();
+}
+
 scenario("both languages are highlighted", async (app) => {
   await app.expectMarked("Health script", ".tok-keyword >> nth=0", ["local"]);
   await app.expectMarked("Resource", ".tok-string >> nth=0", ['"True"']);
@@ -15,6 +20,7 @@ scenario("both languages are highlighted", async (app) => {
 
 scenario("obj paths complete from the resource", async (app) => {
   const options = app.page.locator(".cm-tooltip-autocomplete li");
+  await completionLoaded(app.page);
   const labels = "  labels:\n    app.example.com/tier: web\n";
   await app.enter("-- to be replaced", widget(`${labels}status:\n  list:\n  - a: 1\n  - b: x`));
   await app.paste("Health script", "for _, c in ipairs(obj.status.list) do x = c");
@@ -25,6 +31,18 @@ scenario("obj paths complete from the resource", async (app) => {
   await app.page.keyboard.type(".");
   await options.filter({ hasText: "tier" }).click();
   await app.expectText("Health script", 'x = obj.metadata.labels["app.example.com/tier"]');
+});
+
+scenario("keys, composed text and the cursor work together", async (app) => {
+  const { keyboard } = app.page;
+  await app.enter(ECHO, widget("status:\n  phase: ad"));
+  await keyboard.press("ArrowLeft");
+  await keyboard.type("b😀");
+  const session = await app.page.context().newCDPSession(app.page);
+  await session.send("Input.imeSetComposition", { text: "に", selectionStart: 1, selectionEnd: 1 });
+  await keyboard.insertText("日");
+  await keyboard.type("c");
+  await app.expectVerdict("Healthy", "ab😀日cd");
 });
 
 scenario("undo brings back what an example replaced", async (app) => {

@@ -173,7 +173,8 @@ hosted(
   "an embed keeps its edits when moved, and stops when removed",
   inline("one"),
   async (page) => {
-    await new App(page).paste("Resource", widget("", "edited"));
+    // Enough text to need a worker.
+    await new App(page).paste("Resource", widget(`# ${"x".repeat(40_000)}`, "edited"));
     await page.locator("#one").evaluate((embed) => document.body.prepend(embed));
     await expectEmbedded(page.locator("#one"), "Healthy", "edited");
     assert.equal(page.workers().length, 1);

@@ -92,7 +92,9 @@ test("the embed in an MkDocs Material site with instant navigation", { skip }, a
 
   await t.test("leaving the page stops its embeds", async () => {
     const engines = () => page.workers().filter((worker) => worker.url().startsWith("blob:"));
-    assert.equal(engines().length, 2);
+    // Enough text to need a worker.
+    await fenced.getByRole("textbox", { name: "Resource" }).fill(widget(`# ${"x".repeat(40_000)}`));
+    await eventually(() => assert.equal(engines().length, 1));
     await visit("Home");
     await eventually(() => assert.equal(engines().length, 0));
   });

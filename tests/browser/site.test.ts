@@ -7,7 +7,7 @@ import { scenario } from "./harness.ts";
 test("assets are named after their contents", () => {
   const assets = readdirSync("dist/assets");
   assert.ok(assets.length > 0);
-  for (const name of assets) assert.match(name, /^\w+-[0-9a-f]{16}\.\w+$/);
+  for (const name of assets) assert.match(name, /^\w+-([0-9a-f]{16}|[0-9A-Z]{8})\.\w+$/);
 });
 
 test("the Content-Security-Policy allows nothing inline and one foreign address", () => {
@@ -22,6 +22,16 @@ test("the Content-Security-Policy allows nothing inline and one foreign address"
     "https://raw.githubusercontent.com/argoproj/argo-cd/",
   ]);
 });
+
+scenario(
+  "neither the first verdict nor editing waits for completion",
+  async (app) => {
+    await app.expectVerdict("Degraded");
+    await app.paste("Health script", 'return { status = "Missing" }');
+    await app.expectVerdict("Missing");
+  },
+  { before: (page) => page.route("**/completion-*", (route) => route.abort()) },
+);
 
 scenario("it keeps working offline", async (app) => {
   await app.page.context().setOffline(true);

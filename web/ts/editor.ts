@@ -1,4 +1,3 @@
-import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import {
   history,
   historyKeymap,
@@ -10,7 +9,7 @@ import {
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
 import { yaml } from "@codemirror/legacy-modes/mode/yaml";
-import { Compartment, EditorState } from "@codemirror/state";
+import { Compartment, EditorState, StateEffect } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
@@ -23,30 +22,25 @@ import {
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import styles from "../styles/editor.css";
-import { type Marks, marksField, noMarks, setMarks } from "./marks.ts";
+import type { Completions } from "./completion.ts";
+import { isDrawn, type Marks, marksField, noMarks, setMarks } from "./marks.ts";
+import { insertTyped } from "./typing.ts";
 
 /** Past this many characters, edits are reported when typing pauses instead of at every key. */
 const LARGE_TEXT = 100_000;
 const PAUSE_MS = 150;
-/** How much of the text before the cursor completion looks at. */
-const COMPLETION_CONTEXT = 20_000;
 /** Lines that Lua hardly ever has: a YAML or JSON key, a fence or a prompt. */
 const UNLIKE_LUA = /^[ \t>{[-]{0,200}("[^"\n]{1,200}":|[\w.*/][\w.*/-]{0,200}:\s|```|\$ )/m;
 
 /** The Rust side of an editor: `Listener` in web/src/ui/editor.rs. */
 interface Listener {
-  edited(text: string, pasted: boolean): void;
+  edited(utf8: Uint8Array, pasted: boolean): void;
   relocate(text: string): Promise<boolean>;
   pointed(line: number): void;
   left(): void;
   hover(offset: number): { from: number; to: number; lines: string[] } | undefined;
-  complete(before: string): Promise<{ typed: number; options: Suggestion[] } | undefined>;
+  complete(before: string): Promise<Completions | undefined>;
   free(): void;
-}
-
-interface Suggestion {
-  label: string;
-  detail: string;
 }
 
 const sheet = new CSSStyleSheet();
@@ -61,6 +55,7 @@ export class Editor {
   #pasted = false;
   #replacing = false;
   #closed = false;
+  #awaitsCompletion: boolean;
 
   constructor(parent: HTMLElement, label: string, isLua: boolean, doc: string, listener: Listener) {
     this.#listener = listener;
@@ -83,7 +78,6 @@ export class Editor {
         syntaxHighlighting(classHighlighter),
         marksField,
         hoverTooltip((_, offset) => this.#hover(offset), { hoverTime: 150, hideOnChange: true }),
-        isLua ? autocompletion({ override: [this.#complete], icons: false }) : [],
         keymap.of([
           ...standardKeymap,
           ...historyKeymap,
@@ -98,10 +92,11 @@ export class Editor {
           drop: (event) => Boolean(event.dataTransfer?.files.length),
           paste: (event) => isLua && this.#screenPaste(event),
           blur: () => this.#left(),
-          beforeinput: typeOverSelection,
+          beforeinput: insertTyped,
         }),
       ],
     });
+    this.#awaitsCompletion = isLua && !this.#view.state.readOnly;
     addEventListener("pagehide", this.#flush);
   }
 
@@ -126,7 +121,12 @@ export class Editor {
   }
 
   setMarks(marks: Marks): void {
-    if (!this.#pauseTimer) this.#view.dispatch({ effects: setMarks.of(marks) });
+    // The first marks come with the first verdict. Editing works even if this fails to load.
+    if (this.#awaitsCompletion) setTimeout(() => this.#addCompletion().catch(() => {}), PAUSE_MS);
+    this.#awaitsCompletion = false;
+    // Any update of a focused editor makes the browser lay out the page.
+    if (this.#pauseTimer || isDrawn(marks, this.#view.state)) return;
+    this.#view.dispatch({ effects: setMarks.of(marks) });
   }
 
   /** Scrolls a line into view, unless someone is typing here. The page around it stays put. */
@@ -181,7 +181,8 @@ export class Editor {
     this.#cancelPause();
     const pasted = this.#pasted;
     this.#pasted = false;
-    this.#listener.edited(this.#view.state.doc.toString(), pasted);
+    // wasm-bindgen would copy a string one character at a time.
+    this.#listener.edited(new TextEncoder().encode(this.#view.state.doc.toString()), pasted);
   };
 
   /** Holds back what may be a ticket until the engine has read it, so that it never runs as Lua. */
@@ -205,40 +206,10 @@ export class Editor {
     return { pos: found.from, end: found.to, above: true, create: () => ({ dom }) };
   }
 
-  readonly #complete: CompletionSource = async ({ state, pos }) => {
-    const before = state.sliceDoc(Math.max(0, pos - COMPLETION_CONTEXT), pos);
-    const found = await this.#listener.complete(before);
-    if (!found) return null;
-    const options = found.options.map((option) => ({ ...option, apply: applyKey }));
-    return { from: pos - found.typed, options, validFor: /^\w*$/ };
-  };
-}
-
-/** A key in brackets takes the place of the dot as well. */
-function applyKey(view: EditorView, { label }: { label: string }, start: number, to: number) {
-  const from = label.startsWith("[") ? start - 1 : start;
-  view.dispatch({
-    changes: { from, to, insert: label },
-    selection: { anchor: from + label.length },
-    userEvent: "input.complete",
-  });
-}
-
-/** Left to it, Chromium merges the lines with inline styles, and reports a breach of policy. */
-function typeOverSelection(event: InputEvent, view: EditorView): boolean {
-  // The event has no target ranges in a plain-text editor. Only Chromium's shadow roots have this.
-  const selection = (view.root as Partial<Document>).getSelection?.();
-  const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
-  if (event.inputType !== "insertText" || !event.data || !range || range.collapsed) return false;
-  // CodeMirror hears of a selection made by a script only after this event.
-  if (view.state.selection.main.empty) {
-    const anchor = view.posAtDOM(range.startContainer, range.startOffset);
-    const head = view.posAtDOM(range.endContainer, range.endOffset);
-    view.dispatch({ selection: { anchor, head } });
+  async #addCompletion(): Promise<void> {
+    const { completion } = await import("./completion.ts");
+    if (this.#closed) return;
+    const extension = completion((before) => this.#listener.complete(before));
+    this.#view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
   }
-  view.dispatch(view.state.replaceSelection(event.data), {
-    userEvent: "input.type",
-    scrollIntoView: true,
-  });
-  return true;
 }

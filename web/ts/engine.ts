@@ -1,3 +1,4 @@
+import init, { check } from "#engine";
 import * as manifest from "#manifest";
 import { compile, fetchAsset } from "./assets.ts";
 import type { Question, Reply } from "./serve.ts";
@@ -7,19 +8,28 @@ const PATIENCE_MS = 100;
 /** Fuel ends every script long before this, so a worker that stays silent is stuck. */
 const STUCK_SECONDS = 30;
 
+/** The engine bounds a prompt check, but more loosely on its reruns of a script. */
+const SLOWEST_PROMPT_MS = 500;
+
 /** All that starting a worker takes. */
 interface Build {
   module: WebAssembly.Module;
   workerUrl: string;
 }
 
+/** Whether the core engine on this thread is fit to ask. */
+let isPrompt = false;
 let compiled: Promise<WebAssembly.Module> | undefined;
 let core: Promise<Build> | undefined;
 let full: Promise<Build> | undefined;
 
-/** Downloaded and compiled once, however many workers run it. */
+/** Downloaded and compiled once, for this thread and any number of workers. */
 export function engineModule(): Promise<WebAssembly.Module> {
-  compiled ??= compile(manifest.engine);
+  compiled ??= compile(manifest.engine).then(async (module) => {
+    await init({ module_or_path: module });
+    isPrompt = true;
+    return module;
+  });
   return compiled;
 }
 
@@ -70,6 +80,24 @@ export class Engine {
     return engine;
   }
 
+  /**
+   * A small request is answered here and now, which puts its verdict in the same frame as the key.
+   * Gives undefined for any other. After a crash or a slow answer, all go to the worker.
+   */
+  checkPromptly(request: unknown, catalog: object): unknown {
+    if (!isPrompt) return undefined;
+    try {
+      const start = performance.now();
+      const report = check(request, catalog, true);
+      isPrompt = performance.now() - start < SLOWEST_PROMPT_MS;
+      if (report) this.#abandon();
+      return report;
+    } catch {
+      isPrompt = false;
+      return undefined;
+    }
+  }
+
   check(request: unknown, catalog: object): Promise<unknown> {
     return this.call("check", [request, catalog]);
   }
@@ -94,10 +122,23 @@ export class Engine {
     this.#worker = undefined;
   }
 
-  #next(build: Build): void {
+  #abandon(): void {
+    if (!this.#running) return;
+    this.#running.resolve(undefined);
+    this.#waiting?.resolve(undefined);
+    this.#running = this.#waiting = undefined;
+    this.#clearTimers();
+    this.close();
+  }
+
+  #clearTimers(): void {
     clearTimeout(this.#stuckTimer);
     clearTimeout(this.#patienceTimer);
     this.#patienceTimer = 0;
+  }
+
+  #next(build: Build): void {
+    this.#clearTimers();
     this.#running = this.#waiting;
     this.#waiting = undefined;
     if (!this.#running) return;

@@ -7,6 +7,7 @@ export { Editor } from "./editor.ts";
 export { Engine } from "./engine.ts";
 export { forgetLink, pageAddress, watchLinks } from "./links.ts";
 export { copyText, save } from "./output.ts";
+export { recall, remember, watchRefusals } from "./storage.ts";
 
 const DOWNLOAD_TIMEOUT_MS = 20_000;
 
@@ -43,27 +44,5 @@ export async function readFile(file: File): Promise<string> {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-// Session storage, so that pasted text survives a reload and goes when the tab does.
-
-export function recall(key: string): string | undefined {
-  try {
-    return sessionStorage.getItem(key) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Says whether the browser kept it. */
-export function remember(key: string, text: string): boolean {
-  try {
-    // An older text must not come back in place of one that did not fit.
-    sessionStorage.removeItem(key);
-    sessionStorage.setItem(key, text);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -26,7 +26,10 @@ export async function linkTo(site: URL, payload: Payload): Promise<string> {
 /** Rejects unless the link is just as healthtrace writes them. */
 export async function readIntactLink(link: string): Promise<Payload> {
   const data = /^(?:[^#]*#)?v1\.([\w-]+)$/.exec(link)?.[1] ?? "";
-  const base64 = data.replace(/(?<=[-_])AA$/, "").replaceAll("-", "+").replaceAll("_", "/");
+  const base64 = data
+    .replace(/(?<=[-_])AA$/, "")
+    .replaceAll("-", "+")
+    .replaceAll("_", "/");
   const packed = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]).stream();
   let size = 0;
   const capped = new TransformStream<Uint8Array, Uint8Array>({
@@ -45,8 +48,14 @@ export async function readIntactLink(link: string): Promise<Payload> {
 
 function isWellTyped(payload: Payload): boolean {
   const { script = "", resource, open_libs = false, now = 0, selected, tag = "" } = payload;
-  const { index, kind, namespace, name } = selected ?? { index: 0, kind: "", namespace: "", name: "" };
-  const isUpTo = (most: number, value = -1) => Number.isInteger(value) && value >= 0 && value <= most;
+  const { index, kind, namespace, name } = selected ?? {
+    index: 0,
+    kind: "",
+    namespace: "",
+    name: "",
+  };
+  const isUpTo = (most: number, value = -1) =>
+    Number.isInteger(value) && value >= 0 && value <= most;
   return (
     [script, resource, tag, kind, namespace, name].every((text) => typeof text === "string") &&
     typeof open_libs === "boolean" &&

@@ -1,4 +1,12 @@
-import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
+import {
+  type EditorState,
+  type Range,
+  RangeSet,
+  type RangeValue,
+  StateEffect,
+  StateField,
+  type Text,
+} from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
 
 /** What to draw in an editor, as web/src/marks.rs decides it. Offsets count UTF-16 units. */
@@ -14,6 +22,10 @@ class LineClass extends GutterMarker {
   constructor(override elementClass: string) {
     super();
   }
+
+  override eq(other: LineClass): boolean {
+    return other.elementClass === this.elementClass;
+  }
 }
 
 function draw(marks: Marks, doc: Text) {
@@ -21,7 +33,9 @@ function draw(marks: Marks, doc: Text) {
   const gutter: Range<GutterMarker>[] = [];
   for (const span of marks.spans) {
     const to = Math.min(span.to, doc.length);
-    if (span.from < to) text.push(Decoration.mark({ class: span.class }).range(span.from, to));
+    // What is typed at the end of a value is most likely part of it.
+    const mark = Decoration.mark({ class: span.class, inclusiveEnd: true });
+    if (span.from < to) text.push(mark.range(span.from, to));
   }
   for (const mark of marks.lines) {
     const { from } = doc.line(Math.max(1, Math.min(mark.line, doc.lines)));
@@ -44,3 +58,19 @@ export const marksField = StateField.define<ReturnType<typeof draw>>({
     gutterLineClass.from(field, (drawn) => drawn.gutter),
   ],
 });
+
+/** Whether the marks that followed the last edits are already these. */
+export function isDrawn(marks: Marks, state: EditorState): boolean {
+  const [drawn, wanted] = [state.field(marksField), draw(marks, state.doc)];
+  return isSame(drawn.text, wanted.text) && isSame(drawn.gutter, wanted.gutter);
+}
+
+/** `RangeSet.eq` passes over marks on spans. */
+function isSame(one: RangeSet<RangeValue>, other: RangeSet<RangeValue>): boolean {
+  const [a, b] = [one.iter(), other.iter()];
+  while (a.value && b.value && a.from === b.from && a.to === b.to && a.value.eq(b.value)) {
+    a.next();
+    b.next();
+  }
+  return !a.value && !b.value;
+}

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use healthtrace_catalog::Catalog;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -49,11 +49,13 @@ pub fn assemble(modules: &Modules, catalog: Option<&Catalog>, folder: &Path) -> 
             json!(assets.bundle("web/styles/embed.css", "esm")?),
         ),
     ])?;
+    let page = assets.split("page", "web/ts/main.ts")?;
     let slots = [
         ("app", app),
         ("engine", engine),
         ("icon", assets.copy("icon", &root().join("web/icon.svg"))?),
-        ("script", assets.build("page", "web/ts/main.ts")?),
+        ("script", page.entry),
+        ("library", page.library),
         ("styles", assets.build("page", "web/styles/page.css")?),
         (
             "frameScript",
@@ -75,7 +77,7 @@ pub fn assemble(modules: &Modules, catalog: Option<&Catalog>, folder: &Path) -> 
         shell::write(&folder.join(name), page.replace("{{upstream}}", UPSTREAM))?;
     }
 
-    let embed = assets.build("embed", "web/ts/embed/mount.ts")?;
+    let embed = assets.split("embed", "web/ts/embed/mount.ts")?.entry;
     write_manifest(&[("embed", json!(embed))])?;
     let loader = assets.bundle("web/ts/embed/element.ts", "iife")?;
     shell::write(&folder.join("embed.js"), loader)?;
@@ -114,29 +116,65 @@ impl Assets {
         self.add(stem, bundle_extension(entry), bundle.as_bytes())
     }
 
+    /// Like [`Self::build`], for a script that imports a part of itself later.
+    fn split(&mut self, stem: &str, entry: &str) -> Result<Split> {
+        let options = [
+            "--splitting".into(),
+            format!("--outdir={}", self.folder.display()),
+            format!("--entry-names={stem}-[hash]"),
+            "--chunk-names=[name]-[hash]".into(),
+        ];
+        let outputs = self.esbuild(entry, &options)?;
+        let named = |stem: &str| {
+            let mut names = outputs.iter().filter_map(|path| path.rsplit('/').next());
+            let name = names.find(|name| name.starts_with(stem));
+            name.map(String::from)
+                .with_context(|| format!("esbuild wrote no {stem} for {entry}"))
+        };
+        Ok(Split {
+            entry: named(stem)?,
+            library: named("chunk")?,
+        })
+    }
+
     fn bundle(&mut self, entry: &str, format: &str) -> Result<String> {
+        let output = shell::scratch()
+            .join("bundle")
+            .with_extension(bundle_extension(entry));
+        let options = [
+            format!("--format={format}"),
+            format!("--outfile={}", output.display()),
+        ];
+        self.esbuild(entry, &options)?;
+        Ok(String::from_utf8(shell::read(&output)?)?)
+    }
+
+    /// Gives the paths of the files that it wrote.
+    fn esbuild(&mut self, entry: &str, options: &[String]) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         struct Metafile {
             inputs: BTreeMap<String, IgnoredAny>,
+            outputs: BTreeMap<String, IgnoredAny>,
         }
-        let [output, metafile] = [bundle_extension(entry), "json"]
-            .map(|extension| shell::scratch().join("bundle").with_extension(extension));
+        let metafile = shell::scratch().join("bundle.json");
         let mut esbuild = node::esbuild()?;
         if entry.ends_with(".ts") {
             esbuild.arg("--loader:.css=text");
         }
         // wasm-bindgen names a module once for each function that it imports without a wrapper.
         esbuild.arg("--log-override:duplicate-object-key=silent");
-        esbuild.args([
-            format!("--format={format}"),
-            format!("--outfile={}", output.display()),
-            format!("--metafile={}", metafile.display()),
-        ]);
-        shell::run(esbuild.args(["--minify", entry]))?;
-        let Metafile { inputs } = serde_json::from_slice(&shell::read(&metafile)?)?;
+        esbuild.arg(format!("--metafile={}", metafile.display()));
+        shell::run(esbuild.args(options).args(["--minify", entry]))?;
+        let Metafile { inputs, outputs } = serde_json::from_slice(&shell::read(&metafile)?)?;
         self.sources.extend(inputs.into_keys());
-        Ok(String::from_utf8(shell::read(&output)?)?)
+        Ok(outputs.into_keys().collect())
     }
+}
+
+struct Split {
+    entry: String,
+    /// What both parts use, which the entry imports at once.
+    library: String,
 }
 
 fn bundle_extension(entry: &str) -> &'static str {

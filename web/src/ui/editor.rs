@@ -183,8 +183,10 @@ pub struct Listener {
 
 #[wasm_bindgen]
 impl Listener {
-    pub fn edited(&self, text: String, pasted: bool) {
-        let text = Rc::new(text);
+    pub fn edited(&self, utf8: Vec<u8>, pasted: bool) {
+        let Ok(text) = String::from_utf8(utf8).map(Rc::new) else {
+            return;
+        };
         self.shared.borrow_mut().unconfirmed.push(text.clone());
         self.dispatch.emit(match self.pane {
             Pane::Resource if pasted => Action::Paste(text),

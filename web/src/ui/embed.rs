@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::host;
 use super::session::Session;
 use super::workbench::workbench;
-use crate::state::{Action, Draft};
+use crate::state::{Action, Draft, State};
 
 #[wasm_bindgen]
 extern "C" {
@@ -57,25 +57,34 @@ impl Component for Embed {
         let dispatch = context.link().callback(|action| action);
         let draft = Draft::from(&payload);
         let session = Session::new(draft, dispatch, |state| state.follow_link(payload));
-        Self { session }
+        let embed = Self { session };
+        embed.announce(context);
+        embed
     }
 
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         let source = &context.props().source;
-        let is_answer = matches!(action, Action::Answered(..));
-        let (draft, chosen) = (self.session.state.draft.clone(), self.session.state.chosen);
+        let shown = |state: &State| (state.answered, state.chosen);
+        let (draft, before) = (self.session.state.draft.clone(), shown(&self.session.state));
         self.session.apply(action);
         // The editors refuse typing by themselves. This is for dropped files and the like.
         if source.readonly() && self.session.state.draft != draft {
             self.session.apply(Action::Load(draft));
         }
-        if is_answer || self.session.state.chosen != chosen {
-            source.answered(host::to_js(&self.session.state.payload()));
+        if shown(&self.session.state) != before {
+            self.announce(context);
         }
         true
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
         workbench(&self.session.state, &self.session.dispatch)
+    }
+}
+
+impl Embed {
+    fn announce(&self, context: &Context<Self>) {
+        let payload = host::to_js(&self.session.state.payload());
+        context.props().source.answered(payload);
     }
 }

@@ -33,6 +33,8 @@ extern "C" {
     pub type Engine;
     #[wasm_bindgen(constructor)]
     pub fn new() -> Engine;
+    #[wasm_bindgen(method, js_name = checkPromptly)]
+    pub fn check_promptly(this: &Engine, request: &JsValue, catalog: &JsValue) -> JsValue;
     #[wasm_bindgen(method, catch)]
     pub async fn check(
         this: &Engine,
@@ -59,8 +61,6 @@ extern "C" {
     pub async fn download(url: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = readFile)]
     pub async fn read_file(file: &File) -> Result<JsValue, JsValue>;
-    pub fn recall(key: &str) -> Option<String>;
-    pub fn remember(key: &str, text: &str) -> bool;
 }
 
 pub fn to_js(value: &impl Serialize) -> JsValue {

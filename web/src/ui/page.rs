@@ -20,8 +20,6 @@ pub struct Page {
     session: Session,
     toolbox: Toolbox,
     dialog: NodeRef,
-    /// Whether storage holds the draft. The user is told once when it stops doing so.
-    kept: bool,
 }
 
 impl Component for Page {
@@ -35,11 +33,13 @@ impl Component for Page {
             state.tools = Some(Tools::default());
             storage::recall_fetched(Rc::make_mut(&mut state.catalog));
         });
+        let toolbox = Toolbox::new(session.dispatch.clone());
+        toolbox.follow(&session.state);
+        storage::warn_of_refusals(session.dispatch.clone());
         Self {
-            toolbox: Toolbox::new(session.dispatch.clone()),
+            toolbox,
             dialog: NodeRef::default(),
             session,
-            kept: true,
         }
     }
 
@@ -52,13 +52,7 @@ impl Component for Page {
         if let Some(errand) = errand {
             self.toolbox.run(errand, &self.session.state);
         }
-        if let Some(kept) = storage::remember(&self.session.state, &draft, &catalog)
-            && std::mem::replace(&mut self.kept, kept)
-            && !kept
-        {
-            let notice = "The browser will not store this text, so a reload would lose it.";
-            self.session.apply(Action::Notify(Some(notice.into())));
-        }
+        storage::remember(&self.session.state, &draft, &catalog);
         true
     }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use healthtrace_report::Report;
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{Dispatch, host};
@@ -21,7 +22,7 @@ impl Session {
         let site = serde_wasm_bindgen::from_value(host::site()).unwrap_or_default();
         let mut state = State::new(draft, site);
         prepare(&mut state);
-        let session = Self {
+        let mut session = Self {
             state: Rc::new(state),
             dispatch,
             engine: host::Engine::new(),
@@ -48,15 +49,20 @@ impl Session {
         }
     }
 
-    fn evaluate(&self) {
-        let (engine, state, dispatch) = (
-            self.engine.clone(),
-            self.state.clone(),
-            self.dispatch.clone(),
-        );
+    fn evaluate(&mut self) {
+        let revision = self.state.revision;
+        let question = match Question::new(&self.state.draft, &self.state.catalog) {
+            Ok(question) => question,
+            Err(reason) => return self.apply(Action::Answered(revision, Err(reason))),
+        };
+        let prompt = (self.engine).check_promptly(&question.request, &question.catalog);
+        if let Some(answer) = read(prompt).transpose() {
+            return self.apply(Action::Answered(revision, answer));
+        }
+        let (engine, dispatch) = (self.engine.clone(), self.dispatch.clone());
         spawn_local(async move {
-            if let Some(answer) = ask(&engine, &state.draft, &state.catalog).await.transpose() {
-                dispatch.emit(Action::Answered(state.revision, answer));
+            if let Some(answer) = question.ask(&engine).await.transpose() {
+                dispatch.emit(Action::Answered(revision, answer));
             }
         });
     }
@@ -76,22 +82,41 @@ impl Drop for Session {
     }
 }
 
-/// `None` when a newer question has taken this one's place.
+/// The arguments of the engine's `check`.
+struct Question {
+    request: JsValue,
+    catalog: JsValue,
+}
+
+impl Question {
+    fn new(draft: &Draft, catalog: &Catalog) -> Result<Self, String> {
+        Ok(Self {
+            request: host::to_js(&draft.request((js_sys::Date::now() / 1000.0) as i64)?),
+            catalog: host::to_js(&catalog.loaded()),
+        })
+    }
+
+    async fn ask(self, engine: &host::Engine) -> Result<Option<Report>, String> {
+        let report = engine.check(self.request, self.catalog).await;
+        read(report.map_err(|reason| {
+            let reason = reason
+                .as_string()
+                .unwrap_or_else(|| "The engine did not load.".into());
+            format!("{reason} Your text is safe, and the next run starts afresh.")
+        })?)
+    }
+}
+
+/// Asks in a worker. `None` when a newer question has taken this one's place.
 pub async fn ask(
     engine: &host::Engine,
     draft: &Draft,
     catalog: &Catalog,
 ) -> Result<Option<Report>, String> {
-    let request = host::to_js(&draft.request((js_sys::Date::now() / 1000.0) as i64)?);
-    let report = engine
-        .check(request, host::to_js(&catalog.loaded()))
-        .await
-        .map_err(|reason| {
-            let reason = reason
-                .as_string()
-                .unwrap_or_else(|| "The engine did not load.".into());
-            format!("{reason} Your text is safe, and the next run starts afresh.")
-        })?;
+    Question::new(draft, catalog)?.ask(engine).await
+}
+
+fn read(report: JsValue) -> Result<Option<Report>, String> {
     serde_wasm_bindgen::from_value(report)
         .map_err(|cause| format!("The page cannot read the engine's report: {cause}"))
 }

@@ -13,10 +13,13 @@ use super::{Dispatch, host};
 use crate::state::{Action, Copied, Dialog, State, Subject, Tab, Tool};
 use crate::wording;
 
-/// Typing goes first.
-const PAUSE_MS: u32 = 120;
-/// A table holds a copy of the resource for each row, so that of a larger one waits to be opened.
-const EAGER_TABLE_BYTES: usize = 64 << 10;
+/// Longer than the gaps within a word, so that typing goes first.
+const PAUSE_MS: u32 = 250;
+/// A large search keeps a core busy for long, so it waits for a longer pause.
+const LARGE_PAUSE_MS: u32 = 1000;
+/// Each row of a table has a copy of the resource and a path, so a large one waits to be opened.
+const LARGE_BYTES: usize = 64 << 10;
+const LONG_PATH_STEPS: usize = 300;
 
 pub struct Toolbox {
     /// For what-if and the table, which follow the text.
@@ -63,8 +66,11 @@ impl Toolbox {
 
     /// Follows each verdict. The first also fetches the full engine, which then works offline.
     pub fn follow(&self, state: &Rc<State>) {
-        let with_table = state.draft.resource.len() < EAGER_TABLE_BYTES
-            || (state.tools.as_ref()).is_some_and(|tools| tools.tab == Tab::States);
+        let given = state.report.resources.get(state.chosen);
+        let is_large = state.draft.resource.len() >= LARGE_BYTES
+            || given.is_some_and(|resource| resource.path.len() > LONG_PATH_STEPS);
+        let with_table =
+            !is_large || (state.tools.as_ref()).is_some_and(|tools| tools.tab == Tab::States);
         let (subject, before) = (state.subject(), self.following.get());
         if state.answered != state.revision || (before.0 == subject && before.1 >= with_table) {
             return;
@@ -73,7 +79,7 @@ impl Toolbox {
         let (job, following) = (self.job(&self.follower, state), self.following.clone());
         spawn_local(async move {
             let is_latest = || following.get() == (subject, with_table);
-            host::pause(PAUSE_MS).await;
+            host::pause(if is_large { LARGE_PAUSE_MS } else { PAUSE_MS }).await;
             if is_latest()
                 && let Some(found) = read(job.ask("whatIf", None, Options::default()).await)
             {
