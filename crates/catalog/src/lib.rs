@@ -51,7 +51,7 @@ impl Catalog {
             (root, Store::Folder, keys)
         } else if metadata.is_file() {
             let executable = Executable::open(path)?;
-            let keys = script_keys(executable.files());
+            let keys = script_keys(executable.scripts());
             (path.to_owned(), Store::Executable(executable), keys)
         } else {
             return Err(invalid("it is neither a folder nor a regular file"));
@@ -78,11 +78,11 @@ impl Catalog {
 
     /// The path of each `health_test.yaml`, in byte order.
     pub fn test_files(&self) -> Result<Vec<String>, Error> {
-        let mut files = match &self.store {
-            Store::Folder => folder::files(&self.path, folder::SCRIPT_DEPTH)
-                .map_err(|cause| Error::new(&self.path, cause))?,
-            Store::Executable(executable) => executable.files().cloned().collect(),
+        let files = match &self.store {
+            Store::Folder => folder::files(&self.path, folder::SCRIPT_DEPTH),
+            Store::Executable(executable) => executable.files().map(|all| all.cloned().collect()),
         };
+        let mut files: Vec<String> = files.map_err(|cause| Error::new(&self.path, cause))?;
         files.retain(|file| folder_of(file, TEST_FILE).is_some());
         files.sort_unstable();
         Ok(files)

@@ -185,6 +185,7 @@ fn executable(data: &[u8]) {
             .keys()
             .iter()
             .for_each(|key| _ = catalog.script(key));
+        _ = catalog.test_files();
     }
 }
 

@@ -10,11 +10,11 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use layout::{Layout, Region};
 
-use crate::{SCRIPT_FILE, check_size, folder_of, invalid};
+use crate::{SCRIPT_FILE, check_size, invalid};
 
 const WORD: usize = 8;
 const HEADER_BYTES: usize = 3 * WORD;
@@ -30,7 +30,17 @@ const MAX_NAME_BYTES: u64 = 1024;
 #[derive(Debug)]
 pub struct Executable {
     image: Image,
-    files: Files,
+    table: Table,
+    scripts: Files,
+    /// Ten times as many, and only tests need them.
+    files: OnceLock<Files>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Table {
+    /// Of the first entry.
+    address: u64,
+    count: u64,
 }
 
 type Files = BTreeMap<String, Extent>;
@@ -48,18 +58,41 @@ impl Executable {
         let layout = Layout::read(&file)?;
         let file = Mutex::new(file);
         let image = Image { file, layout };
-        let files = image.find_scripts()?.ok_or_else(|| {
+        let (table, scripts) = image.find_scripts()?.ok_or_else(|| {
             invalid("it is an executable, but not an argocd with health scripts inside")
         })?;
-        Ok(Self { image, files })
+        Ok(Self {
+            image,
+            table,
+            scripts,
+            files: OnceLock::new(),
+        })
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &String> {
-        self.files.keys()
+    pub fn scripts(&self) -> impl Iterator<Item = &String> {
+        self.scripts.keys()
+    }
+
+    pub fn files(&self) -> io::Result<impl Iterator<Item = &String>> {
+        Ok(self.all()?.keys())
+    }
+
+    fn all(&self) -> io::Result<&Files> {
+        if let Some(files) = self.files.get() {
+            return Ok(files);
+        }
+        let is_file = |name: &[u8]| !name.ends_with(b"/");
+        let files = self
+            .image
+            .read_table(self.table, is_file, &mut Vec::new())?;
+        Ok(self.files.get_or_init(|| files))
     }
 
     pub fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        let extent = self.files.get(name);
+        let extent = match self.scripts.get(name) {
+            Some(script) => Some(script),
+            None => self.all()?.get(name),
+        };
         let extent = extent.ok_or_else(|| invalid("the executable holds no such file"))?;
         check_size(extent.size)?;
         let mut bytes = Vec::new();
@@ -75,7 +108,7 @@ struct Image {
 }
 
 impl Image {
-    fn find_scripts(&self) -> io::Result<Option<Files>> {
+    fn find_scripts(&self) -> io::Result<Option<(Table, Files)>> {
         let tails = self.layout.constants.iter().rev().map(|section| {
             let skipped = section.size.saturating_sub(SECTION_TAIL_BYTES);
             section.after(skipped)
@@ -84,15 +117,15 @@ impl Image {
         let data = segments.filter(|segment| !segment.is_code);
         let mut entries_left = MAX_ENTRIES;
         for region in tails.chain(data.map(|segment| segment.region)) {
-            if let Some(files) = self.search(region, &mut entries_left)? {
-                return Ok(Some(files));
+            if let Some(found) = self.search(region, &mut entries_left)? {
+                return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
     /// Looks through `region`, last chunk first, for the table that holds health scripts.
-    fn search(&self, region: Region, entries_left: &mut u64) -> io::Result<Option<Files>> {
+    fn search(&self, region: Region, entries_left: &mut u64) -> io::Result<Option<(Table, Files)>> {
         let region = region.after(region.address.wrapping_neg() % WORD as u64);
         let mut chunk = Vec::new();
         for index in (0..region.size.div_ceil(CHUNK_BYTES)).rev() {
@@ -101,38 +134,46 @@ impl Image {
             let size = rest.size.min(CHUNK_BYTES + (HEADER_BYTES - WORD) as u64);
             let offset = rest.offset;
             self.read(Extent { offset, size }, &mut chunk)?;
-            for (address, count) in tables_in(&chunk, rest.address) {
-                let Some(left) = entries_left.checked_sub(count) else {
+            let tables: Vec<Table> = tables_in(&chunk, rest.address).collect();
+            for table in tables {
+                let Some(left) = entries_left.checked_sub(table.count) else {
                     continue;
                 };
                 *entries_left = left;
-                let files = self.read_table(address, count)?;
-                let is_script = |name: &String| folder_of(name, SCRIPT_FILE).is_some();
-                if files.keys().any(is_script) {
-                    return Ok(Some(files));
+                let scripts = self.read_table(table, is_script, &mut chunk)?;
+                if !scripts.is_empty() {
+                    return Ok(Some((table, scripts)));
                 }
             }
         }
         Ok(None)
     }
 
-    /// Gives no files for what only looked like a table.
-    fn read_table(&self, address: u64, count: u64) -> io::Result<Files> {
-        let Some(table) = self.extent(address, count * ENTRY_BYTES as u64) else {
+    /// Gives no files for what only looked like a table. Fresh memory is most of the cost, hence
+    /// the caller's buffer.
+    fn read_table(
+        &self,
+        table: Table,
+        is_wanted: fn(&[u8]) -> bool,
+        bytes: &mut Vec<u8>,
+    ) -> io::Result<Files> {
+        let Some(table) = self.extent(table.address, table.count * ENTRY_BYTES as u64) else {
             return Ok(Files::new());
         };
-        let mut bytes = Vec::new();
-        self.read(table, &mut bytes)?;
-        let entries = bytes.chunks_exact(ENTRY_BYTES).map(|entry| {
-            let name = self.extent(word(entry, 0), word(entry, 1))?;
-            let content = self.extent(word(entry, 2), word(entry, 3))?;
-            (name.size <= MAX_NAME_BYTES).then_some((name, content))
-        });
-        let mut entries: Vec<_> = entries.collect::<Option<_>>().unwrap_or_default();
+        self.read(table, bytes)?;
+        let mut entries = Vec::with_capacity(bytes.len() / ENTRY_BYTES);
+        for entry in bytes.chunks_exact(ENTRY_BYTES) {
+            let name = self.extent(word(entry, 0), word(entry, 1));
+            let content = self.extent(word(entry, 2), word(entry, 3));
+            match name.zip(content) {
+                Some(extents) if extents.0.size <= MAX_NAME_BYTES => entries.push(extents),
+                _ => return Ok(Files::new()),
+            }
+        }
 
         // Names lie scattered among the program's other strings: read neighbours together.
         entries.sort_unstable_by_key(|(name, _)| name.offset);
-        let mut files = Vec::with_capacity(entries.len());
+        let mut files = Vec::new();
         let same_chunk = |(a, _): &(Extent, _), (b, _): &(Extent, _)| {
             a.offset / CHUNK_BYTES == b.offset / CHUNK_BYTES
         };
@@ -140,10 +181,10 @@ impl Image {
             let offset = neighbours[0].0.offset;
             let ends = neighbours.iter().map(|(name, _)| name.offset + name.size);
             let size = ends.max().unwrap_or(offset) - offset;
-            self.read(Extent { offset, size }, &mut bytes)?;
+            self.read(Extent { offset, size }, bytes)?;
             for (name, content) in neighbours {
                 let name = &bytes[(name.offset - offset) as usize..][..name.size as usize];
-                if !name.ends_with(b"/") {
+                if is_wanted(name) {
                     files.push((String::from_utf8_lossy(name).into_owned(), *content));
                 }
             }
@@ -178,8 +219,13 @@ impl Region {
     }
 }
 
-/// The address of the entries, and their number, for each header in `bytes`. The last comes first.
-fn tables_in(bytes: &[u8], address: u64) -> impl Iterator<Item = (u64, u64)> {
+fn is_script(name: &[u8]) -> bool {
+    name.strip_suffix(SCRIPT_FILE.as_bytes())
+        .is_some_and(|folder| folder.ends_with(b"/"))
+}
+
+/// One for each header in `bytes`. The last comes first.
+fn tables_in(bytes: &[u8], address: u64) -> impl Iterator<Item = Table> {
     let headers = (bytes.len() / WORD).saturating_sub(2);
     (0..headers).rev().filter_map(move |index| {
         let entries = address + (index * WORD + HEADER_BYTES) as u64;
@@ -187,7 +233,10 @@ fn tables_in(bytes: &[u8], address: u64) -> impl Iterator<Item = (u64, u64)> {
             return None;
         }
         let count = word(bytes, index + 1);
-        (count > 0 && count == word(bytes, index + 2)).then_some((entries, count))
+        (count > 0 && count == word(bytes, index + 2)).then_some(Table {
+            address: entries,
+            count,
+        })
     })
 }
 
