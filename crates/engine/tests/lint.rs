@@ -198,3 +198,36 @@ fn bundled_scripts_lack_only_status_guards() {
         }
     }
 }
+
+#[test]
+fn results_that_are_no_verdict() {
+    assert_marked("return 'Healthy' --> no-return");
+    assert_marked("return { status = Healthy } --> invalid-status");
+    assert_marked("Healthy = 'Healthy'\nreturn { status = Healthy }");
+    let helper = "local function say(text, status) return { status = status, message = text } end";
+    assert_marked(&format!(
+        "{helper}\nif obj.a then return say('Up', 'Healthy') end\nreturn say('', 'Helthy') --> invalid-status"
+    ));
+    assert_marked(
+        "local function say(s)\n if s == 'up' then OK end\n return { status = s }\nend\nreturn say('up')",
+    );
+}
+
+#[test]
+fn a_result_that_may_never_get_its_status() {
+    let sets = "hs.status = 'Healthy'";
+    for start in ["local hs = {}", "hs = { message = 'm' }"] {
+        for (middle, is_flagged) in [
+            (format!("if obj.a then {sets} end"), true),
+            (format!("for _ in ipairs({{}}) do {sets} end"), true),
+            (format!("if obj.a then {sets} else {sets} end"), false),
+            (format!("if obj.a then {sets} else OK end"), false),
+            (format!("if obj.a then {sets} return hs end {sets}"), false),
+            (format!("if hs.status == nil then {sets} end"), false),
+            (format!("local function f() {sets} end f()"), false),
+        ] {
+            let mark = if is_flagged { "--> invalid-status" } else { "" };
+            assert_marked(&format!("{start}\n{middle}\nreturn hs {mark}"));
+        }
+    }
+}

@@ -4,6 +4,7 @@
 pub mod names;
 pub mod results;
 pub mod status_guard;
+pub mod unset_status;
 
 use healthtrace_lua::syntax::ast::{self, Expr, ExprKind, LocalId};
 use healthtrace_report::{Location, Place, Span};

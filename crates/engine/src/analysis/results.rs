@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use healthtrace_lua::syntax::Span;
 use healthtrace_lua::syntax::ast::{
-    self, Expr, ExprKind, LogicalOp, Node, Statement, StatementKind,
+    self, Expr, ExprKind, LocalId, LogicalOp, Node, Statement, StatementKind,
 };
 
 use super::{Variable, global_call, holder_of};
+
+/// Each call is compared with each of these.
+const MOST_HELPERS: usize = 16;
 
 /// Whether no path through `block` reaches its end.
 pub fn always_leaves(block: &[Statement]) -> bool {
@@ -49,7 +52,7 @@ fn can_break(block: &[Statement]) -> bool {
     })
 }
 
-fn blocks_of(statement: &Statement) -> Vec<&[Statement]> {
+pub(super) fn blocks_of(statement: &Statement) -> Vec<&[Statement]> {
     match &statement.kind {
         StatementKind::Do(body)
         | StatementKind::While { body, .. }
@@ -79,7 +82,7 @@ pub fn returns(block: &[Statement]) -> Vec<(&Statement, Option<&Expr>)> {
     found
 }
 
-/// The string literals that are written as the result's `status`.
+/// The string literals, and the globals that are never set, that become the result's `status`.
 pub fn status_literals(script: &ast::Script) -> Vec<&Expr> {
     let assignments = assignments(script);
     let mut results = Results::default();
@@ -107,6 +110,12 @@ pub fn status_literals(script: &ast::Script) -> Vec<&Expr> {
                 }
             }
         }
+    });
+    results.add_arguments(script, &assignments);
+    let assigned: HashSet<Variable> = assignments.iter().map(|(name, _)| *name).collect();
+    results.literals.retain(|value| match Variable::of(value) {
+        Some(name @ Variable::Global(_)) => !assigned.contains(&name),
+        other => other.is_none(),
     });
     let mut unseen = HashSet::new();
     results.is_overwritten(&script.main.body, false, &mut unseen);
@@ -148,6 +157,57 @@ impl<'a> Results<'a> {
             ExprKind::Call { callee, .. } => self.makers.extend(Variable::of(callee)),
             _ => self.holders.extend(Variable::of(result)),
         }
+    }
+
+    /// For a helper that takes the status as a parameter and leaves it alone, what its calls pass.
+    fn add_arguments(&mut self, script: &'a ast::Script, assignments: &[(Variable<'a>, &'a Expr)]) {
+        let mut passed_on: HashSet<_> = self
+            .literals
+            .iter()
+            .filter_map(|it| Variable::of(it))
+            .collect();
+        for (name, _) in assignments {
+            passed_on.remove(name);
+        }
+        // A parameter that is also tested or looked up may be translated on its way.
+        let mut seen = HashSet::new();
+        ast::walk(&script.main.body, &mut |node| {
+            if let Node::Expr(expr) = node
+                && let Some(name) = Variable::of(expr).filter(|name| !seen.insert(*name))
+            {
+                passed_on.remove(&name);
+            }
+        });
+        let is_passed_on = |id: &LocalId| passed_on.contains(&Variable::Local(*id));
+        let position_in = |&(name, value): &(Variable<'a>, &Expr)| match &value.kind {
+            ExprKind::Function(helper) => {
+                Some((name, helper.parameters.iter().position(is_passed_on)?))
+            }
+            _ => None,
+        };
+        let helpers: Vec<_> = assignments
+            .iter()
+            .filter_map(position_in)
+            .take(MOST_HELPERS)
+            .collect();
+        ast::walk(&script.main.body, &mut |node| {
+            if let Node::Expr(Expr {
+                kind:
+                    ExprKind::Call {
+                        callee,
+                        method: None,
+                        arguments,
+                    },
+                ..
+            }) = node
+                && let Some(&(_, position)) = helpers
+                    .iter()
+                    .find(|(name, _)| Some(*name) == Variable::of(callee))
+                && let Some(argument) = arguments.get(position)
+            {
+                self.add_status(argument);
+            }
+        });
     }
 
     /// Whether the status as it is before `block` is always replaced before a return, given the
@@ -198,7 +258,9 @@ impl<'a> Results<'a> {
 
     fn add_status(&mut self, value: &'a Expr) {
         match &value.kind {
-            ExprKind::String(_) => self.literals.push(value),
+            ExprKind::String(_) | ExprKind::Local(_) | ExprKind::Global(_) => {
+                self.literals.push(value)
+            }
             ExprKind::Logical(LogicalOp::Or, parts) => {
                 parts.iter().for_each(|part| self.add_status(part));
             }

@@ -4,7 +4,7 @@ use healthtrace_lua::trace::ResultKey;
 use healthtrace_report::{Finding, Severity, Status};
 
 use super::{Detail, Example, Rule};
-use crate::analysis::{location, results};
+use crate::analysis::{in_script, location, results, unset_status};
 use crate::diagnose::Case;
 use crate::run::quoted;
 use crate::similar::is_slip;
@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
     explanation: "The returned `status` is not one of Argo CD's six: Healthy, Progressing, Degraded, \
         Suspended, Missing and Unknown, in exactly that case. Argo CD shows Unknown, or an empty \
         status if the table is empty or the status is not a string. `lint` reports every such \
-        literal that is written to the result.",
+        literal that is written to the result, and warns of a path that writes none.",
     example: Example {
         script: "return { status = \"Ready\" }\n",
         ..Example::WIDGET
@@ -23,6 +23,8 @@ pub const RULE: Rule = Rule {
 };
 
 const SIX: &str = "Healthy, Progressing, Degraded, Suspended, Missing or Unknown";
+const GIVE_DEFAULT: &str =
+    "Give it a default before any test, as in `hs.status = \"Progressing\"`.";
 /// What people write, in lower case, for each of the usual three.
 const SYNONYMS: [(Status, &str); 3] = [
     (
@@ -46,7 +48,7 @@ pub(crate) fn detect(case: &Case) -> Option<Finding> {
         } if Status::from_name(name).is_none() => misspelt(name),
         Returned::Fields { status: None, .. } | Returned::List => RULE
             .finding("The returned table has no `status`.")
-            .hint("Give it a default before any test, as in `hs.status = \"Progressing\"`."),
+            .hint(GIVE_DEFAULT),
         Returned::Mistyped {
             key: ResultKey::Status,
             found,
@@ -62,16 +64,30 @@ pub(crate) fn detect(case: &Case) -> Option<Finding> {
 }
 
 pub(crate) fn lint(script: &ast::Script) -> Vec<Finding> {
-    let invalid = |literal: &ast::Expr| {
-        let name = String::from_utf8_lossy(literal.as_string()?);
-        // An empty string is a common placeholder, replaced further down.
-        let is_invalid = !name.is_empty() && Status::from_name(&name).is_none();
-        is_invalid.then(|| misspelt(&name).at(location(literal)))
+    let invalid = |value: &ast::Expr| {
+        let finding = if let ast::ExprKind::Global(name) = &value.kind {
+            Status::from_name(name)?;
+            RULE.finding(format!(
+                "`{name}` has no quotes, so it is nil, and there is no status."
+            ))
+            .hint(format!("Write `\"{name}\"`."))
+        } else {
+            let name = String::from_utf8_lossy(value.as_string()?);
+            // An empty string is a common placeholder, replaced further down.
+            let is_invalid = !name.is_empty() && Status::from_name(&name).is_none();
+            is_invalid.then(|| misspelt(&name))?
+        };
+        Some(finding.at(location(value)))
     };
-    results::status_literals(script)
-        .into_iter()
-        .filter_map(invalid)
-        .collect()
+    let values = results::status_literals(script).into_iter();
+    let mut findings: Vec<Finding> = values.filter_map(invalid).collect();
+    findings.extend(unset_status::first_return(script).map(|statement| {
+        RULE.finding("This `return` can give a table that has no `status` yet.")
+            .severity(Severity::Warning)
+            .hint(GIVE_DEFAULT)
+            .at(in_script(statement.line, statement.span.range().into()))
+    }));
+    findings
 }
 
 fn misspelt(name: &str) -> Finding {

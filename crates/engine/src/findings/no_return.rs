@@ -43,10 +43,14 @@ pub(crate) fn lint(script: &ast::Script) -> Vec<Finding> {
     let returns = results::returns(body);
     let mut findings = Vec::new();
     for (statement, value) in &returns {
-        if value.is_none_or(|value| matches!(value.kind, ExprKind::Nil)) {
-            let at = in_script(statement.line, statement.span.range().into());
-            findings.push(returned_nil().severity(Severity::Warning).at(at));
-        }
+        let finding = match value.map(|value| &value.kind) {
+            None | Some(ExprKind::Nil) => returned_nil().severity(Severity::Warning),
+            Some(ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_)) => RULE
+                .finding("This `return` gives no table, so the check fails and shows Unknown.")
+                .hint(format!("Return a table, as in {DEFAULT}.")),
+            Some(_) => continue,
+        };
+        findings.push(finding.at(in_script(statement.line, statement.span.range().into())));
     }
     if !results::always_leaves(body) {
         let uncalled = results::uncalled_function(script);
