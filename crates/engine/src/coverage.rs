@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use healthtrace_input::{LineIndex, Origin, read_script};
 use healthtrace_report::{Finding, Lines, Request, Severity, Source};
 
+use crate::findings::{invalid_key, misplaced_setting};
 use crate::gather::Gathered;
 use crate::limits::SCRIPT_BYTES;
 use crate::run::{Branch, Script};
@@ -16,7 +17,7 @@ pub struct Coverage {
     pub keys: Vec<String>,
     /// Every `if` and `elseif`, in the order of a run's branches.
     pub conditions: Vec<Condition>,
-    /// Every line of code, ascending.
+    /// Every line with a statement on it, ascending.
     pub lines: Vec<Line>,
     pub runs: u64,
 }
@@ -37,16 +38,20 @@ pub struct Line {
     line_in_script: u32,
 }
 
-/// The scripts in effect in a configuration, or the errors for which Argo CD would reject it.
+/// The scripts in effect in a configuration, or why it would not take effect.
 pub fn configured(config: &Source) -> Result<Vec<Coverage>, Vec<Finding>> {
     let request = Request {
         config: Some(config.clone()),
         ..Request::default()
     };
     let mut gathered = Gathered::from_manifests(&request);
-    gathered
-        .findings
-        .retain(|it| it.severity == Severity::Error);
+    let never_arrives = [invalid_key::RULE.code, misplaced_setting::RULE.code];
+    gathered.findings.retain_mut(|finding| {
+        if never_arrives.contains(&&*finding.code) {
+            finding.severity = Severity::Error;
+        }
+        finding.severity == Severity::Error
+    });
     if !gathered.findings.is_empty() {
         return Err(gathered.findings);
     }
@@ -95,7 +100,14 @@ impl Coverage {
                 times_false: 0,
             });
         let code = script.tree().into_iter().flat_map(|tree| &tree.code_lines);
-        let lines = code.map(|&line_in_script| Line {
+        // A line that only closes something has no statement of its own to run.
+        let is_statement = |line: &&u32| {
+            let text = index.span(**line).map_or("", |span| &source[span.range()]);
+            let code = text.split("--").next().unwrap_or_default();
+            let mut words = code.split(|it: char| it.is_whitespace() || "});,".contains(it));
+            words.any(|word| !matches!(word, "" | "end" | "else"))
+        };
+        let lines = code.filter(is_statement).map(|&line_in_script| Line {
             line: in_file(line_in_script),
             runs: 0,
             line_in_script,

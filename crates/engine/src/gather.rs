@@ -49,16 +49,23 @@ impl<'a> Gathered<'a> {
 
     /// Like [`Self::from_pastes`], but it is scripts and configuration that must not be lacking.
     pub fn for_lint(request: &'a Request) -> Self {
+        // An argocd-cm with no health settings has nothing wrong with it.
+        let mut has_config = false;
         let mut gathered = Self::new(request, |gathered| {
             for input in &request.inputs {
                 let text = Text::new(Place::Input, input);
                 let mut paste = read(text.content());
                 paste.outputs.clear();
+                has_config |= !paste.configs.is_empty();
                 gathered.paste(text, paste, request.open_libs);
             }
         });
-        if gathered.overrides.iter().next().is_none() && gathered.findings.is_empty() {
-            gathered.findings.push(nothing_found::to_lint());
+        let has_something = has_config || gathered.overrides.iter().next().is_some();
+        if !has_something && gathered.findings.is_empty() {
+            let mut finding = nothing_found::to_lint();
+            let start = |input| Text::new(Place::Input, input).start();
+            finding.locations.extend(request.inputs.first().map(start));
+            gathered.findings.push(finding);
         }
         gathered
     }

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use healthtrace_input::{Node, Origin};
-use healthtrace_report::{Finding, Location, Place, Report, Request};
+use healthtrace_report::{Finding, Location, Place, Report, Request, Severity};
 
 use crate::config::{Override, Overrides, Written};
 use crate::findings::{
-    invalid_status, key_mismatch, needs_open_libs, no_return, shadowed_check, too_large,
-    undefined_name, unguarded_status,
+    invalid_key, invalid_status, key_mismatch, needs_open_libs, no_return, shadowed_check,
+    too_large, undefined_name, unguarded_status,
 };
 use crate::gather::Gathered;
 use crate::keys::Kinds;
@@ -22,6 +22,12 @@ pub fn lint(request: &Request) -> Report {
     gathered
         .findings
         .extend(findings(request, &gathered.overrides));
+    // Elsewhere a warning, as there can still be a verdict.
+    for finding in &mut gathered.findings {
+        if finding.code == invalid_key::RULE.code {
+            finding.severity = Severity::Error;
+        }
+    }
     Report {
         findings: gathered.findings,
         parts: gathered.parts,

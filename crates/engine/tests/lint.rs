@@ -231,3 +231,30 @@ fn a_result_that_may_never_get_its_status() {
         }
     }
 }
+
+fn codes_for(config: &str) -> Vec<String> {
+    let request = Request {
+        inputs: vec![Source::new("cm.yaml", config)],
+        ..Request::default()
+    };
+    let findings = lint(&request).findings.into_iter();
+    findings.map(|finding| finding.code.to_string()).collect()
+}
+
+#[test]
+fn a_key_that_is_written_twice() {
+    let head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata:\n";
+    let entry = |kind: &str| format!("    example.com/{kind}:\n      health.lua: {OK}\n");
+    let block = |entries: &str| format!("  resource.customizations: |\n{entries}");
+    let (a, b) = (entry("Widget"), entry("Gadget"));
+    for (data, expected) in [
+        (block(&a) + &block(&b), &["shadowed-check"][..]),
+        (block(&format!("{a}{b}{a}")), &["shadowed-check"]),
+        (block(&format!("{a}{b}")), &[]),
+        ("  url: https://example.com\n".into(), &[]),
+    ] {
+        let config = format!("{head}{data}");
+        assert_eq!(codes_for(&config), expected, "{config}");
+        assert_eq!(codes_for(&config.replace('\n', "\r\n")), expected);
+    }
+}

@@ -3,15 +3,20 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use healthtrace_engine::findings::key_mismatch;
 use healthtrace_engine::run::Branch;
 use healthtrace_engine::{Catalog, NoCatalog, Plan, Ration, Spending};
-use healthtrace_report::{Origin, Outcome, Report, Request, Resource, Source, Status};
+use healthtrace_report::{
+    Finding, Origin, Outcome, Report, Request, Resource, Severity, Source, Status,
+};
 
 use super::definition::Case;
 use super::suite::{Home, Suite};
 use crate::catalog::LazyCatalog;
 use crate::files::Reader;
 use crate::text::{self, BOLD, PLAIN, Page, RED};
+
+const MISSED_KEY: &str = "The script in --config did not run, because its key is mistyped.";
 
 /// What all the tests of a run share.
 pub struct Setting {
@@ -105,19 +110,33 @@ impl Tested<'_> {
         }
     }
 
+    /// The configuration has a key that was meant for this kind, and another script ran.
+    fn has_missed_its_key(&self) -> bool {
+        let check = self.resource().and_then(|it| it.check.as_ref());
+        let is_mismatch = |found: &Finding| {
+            found.code == key_mismatch::RULE.code && found.severity != Severity::Info
+        };
+        check.is_none_or(|check| check.origin != Origin::Config)
+            && self.report.findings.iter().any(is_mismatch)
+    }
+
     pub fn has_passed(&self) -> bool {
         let expected = self.test.case;
-        self.resource().is_some_and(|resource| {
-            // Argo CD's test runs an empty script for a kind that has none.
-            let status = resource.status.unwrap_or(Status::Empty);
-            let message = resource.message.as_deref().unwrap_or_default();
-            matches!(resource.outcome, Outcome::Assessed | Outcome::NoCheck)
-                && (status, message) == (expected.status, &expected.message)
-        })
+        !self.has_missed_its_key()
+            && self.resource().is_some_and(|resource| {
+                // Argo CD's test runs an empty script for a kind that has none.
+                let status = resource.status.unwrap_or(Status::Empty);
+                let message = resource.message.as_deref().unwrap_or_default();
+                matches!(resource.outcome, Outcome::Assessed | Outcome::NoCheck)
+                    && (status, message) == (expected.status, &expected.message)
+            })
     }
 
     /// A failure in one line.
     pub fn difference(&self) -> String {
+        if self.has_missed_its_key() {
+            return MISSED_KEY.into();
+        }
         let Case {
             status, message, ..
         } = self.test.case;
@@ -145,6 +164,11 @@ impl Tested<'_> {
                 text::label(page, "Note").put(PLAIN, note).end_line();
             }
             text::explanation(page, resource, self.report.catalog.as_deref());
+        }
+        if self.has_missed_its_key() {
+            text::label(page.gap(), "Note")
+                .put(PLAIN, MISSED_KEY)
+                .end_line();
         }
         let texts = text::Texts::new(&self.request);
         for finding in &self.report.findings {

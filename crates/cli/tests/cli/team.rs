@@ -168,3 +168,22 @@ fn scripts_see_the_given_time() {
     let folder = suite("t", &[case]).with("t/health.lua", saying("tostring(os.time())"));
     assert_eq!(folder.run("test t --now 1970-01-01T00:01:00Z").exit, 0);
 }
+
+#[test]
+fn a_script_that_would_never_reach_the_cluster_does_not_pass() {
+    let in_params = format!("configs:\n  params:\n    {KEY}: |\n{}", indented(SCRIPT, 6));
+    let under = |from, to| config_map(&KEY.replace(from, to), SCRIPT);
+    for (config, exit, code) in [
+        (under("customizations", "customization"), 1, "key-mismatch"),
+        (under("Widget", "widget"), 1, "key-mismatch"),
+        (under("example", "exmaple"), 1, "key-mismatch"),
+        (under("_", "/"), 2, "invalid-key"),
+        (in_params, 2, "misplaced-setting"),
+    ] {
+        // The same script lies beside the tests, as an exported folder has it.
+        let folder = suite("t", &[DEGRADED]).with("t/health.lua", SCRIPT);
+        let ran = folder.with("cm", &config).run("test t --config cm");
+        assert_eq!(ran.exit, exit, "{config}");
+        ran.assert_says(code);
+    }
+}

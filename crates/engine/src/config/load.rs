@@ -8,8 +8,8 @@ use healthtrace_input::{Carrier, Config, Entry, Node, Value, yaml};
 use healthtrace_report::{Finding, Origin, Span};
 
 use super::shape::{self, Shape};
-use super::{Form, Overrides, Spelling, Written};
-use crate::findings::{invalid_config, invalid_key, key_mismatch};
+use super::{Form, Overrides, Spelling, Written, repeats};
+use crate::findings::{invalid_config, invalid_key, key_mismatch, shadowed_check};
 use crate::glob::Glob;
 use crate::text::Text;
 
@@ -26,6 +26,9 @@ pub fn load(config: &Config, text: Text, overrides: &mut Overrides) -> Vec<Findi
         findings: Vec::new(),
         checked: HashSet::new(),
     };
+    loader.check_repeats(config.span, &config.entries, |key| {
+        key.starts_with(BLOCK_KEY)
+    });
     // Split keys overwrite the block wherever they stand.
     for is_block in [true, false] {
         for entry in &config.entries {
@@ -60,6 +63,19 @@ impl Loader<'_> {
         }
     }
 
+    fn check_repeats(&mut self, within: Span, entries: &[Entry], matters: fn(&str) -> bool) {
+        // An alias can repeat one map any number of times.
+        if !self.checked.insert(within) {
+            return;
+        }
+        for entry in repeats::overwriting(self.text.content(), within, entries) {
+            if matters(&entry.key) {
+                let finding = shadowed_check::repeated_key(&entry.key, self.text.key(entry));
+                self.findings.push(finding);
+            }
+        }
+    }
+
     fn ignored(&mut self, entry: &Entry) -> Result<(), Finding> {
         let near_miss = key_mismatch::detect_ignored_key(&entry.key, self.text.key(entry));
         self.findings.extend(near_miss);
@@ -68,6 +84,7 @@ impl Loader<'_> {
 
     fn block(&mut self, block: &Node) -> Result<(), Finding> {
         self.fit(BLOCK_KEY, block, &shape::ANY_MAP)?;
+        self.check_repeats(block.span, block.entries(), |_| true);
         for entry in block.entries() {
             let rejection = self.block_entry(entry).err();
             self.findings.extend(rejection);

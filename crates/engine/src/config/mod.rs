@@ -1,6 +1,7 @@
 //! The scripts that a user has configured, by the key that Argo CD files them under.
 
 mod load;
+mod repeats;
 mod shape;
 
 use std::collections::HashMap;

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     explanation: "An argocd-cm key cannot work. Keys have the form \
         `resource.customizations.<type>.<group>_<Kind>`, and one with an unknown type or a second \
         underscore makes Argo CD reject the whole configuration. A key with `*` or `/` is a \
-        warning: Argo CD's command accepts it, and so the verdict uses it, but Kubernetes refuses \
+        warning, except in `lint` and `test`: Argo CD's command accepts it, and so the verdict uses it, but Kubernetes refuses \
         the ConfigMap. Globs belong inside the `resource.customizations` block.",
     example: Example {
         config: "\

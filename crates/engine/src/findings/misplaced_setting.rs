@@ -5,8 +5,8 @@ use super::{Example, Rule};
 pub const RULE: Rule = Rule {
     code: "misplaced-setting",
     severity: Severity::Warning,
-    explanation: "A resource customization stands where Argo CD does not look: outside `data`, or in a \
-        ConfigMap other than `argocd-cm`.",
+    explanation: "A resource customization stands where Argo CD does not look: outside `data`, in a \
+        ConfigMap other than `argocd-cm`, or in the Helm values for another.",
     example: Example {
         config: "\
 apiVersion: v1

@@ -1,4 +1,4 @@
-use healthtrace_report::{Check, Finding, Origin, Severity};
+use healthtrace_report::{Check, Finding, Location, Origin, Severity};
 
 use super::{Detail, Example, Rule, listed, unreliable_glob};
 use crate::config::{Override, Overrides, Written};
@@ -90,6 +90,14 @@ fn among_entries(key: &str, winner: &Override, rivals: &[&Override]) -> Option<F
         .locations
         .extend(scripts.map(|script| script.location.clone()));
     Some(finding)
+}
+
+pub(crate) fn repeated_key(key: &str, at: Location) -> Finding {
+    RULE.finding(format!(
+        "The key `{key}` is written more than once, and only the last counts."
+    ))
+    .hint("Merge what they hold under one.")
+    .at(at)
 }
 
 fn under_one_key(winner: &Override) -> Option<Finding> {

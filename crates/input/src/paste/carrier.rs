@@ -126,6 +126,7 @@ impl Findings<'_> {
                     // Holds an older copy of the whole manifest.
                     "kubectl.kubernetes.io/last-applied-configuration" => {}
                     key => {
+                        self.check_section(entry);
                         carrier = refine(carrier, carrier_with_key(key));
                         pending.push(&entry.node);
                     }
@@ -140,6 +141,25 @@ impl Findings<'_> {
             self.config(carrier, root, entries);
         }
         self.paste.configs.len() > before
+    }
+
+    /// The chart has sections like `cm` for Argo CD's other ConfigMaps.
+    fn check_section(&mut self, section: &Entry) {
+        if matches!(&*section.key, "params" | "rbac" | "rbacConfig")
+            && let Some(entry) = section.node.entries().iter().find(|it| is_setting(&it.key))
+        {
+            let message = format!(
+                "`{}` stands under `{}`, which is not argocd-cm. It was used as if it were there.",
+                entry.key, section.key
+            );
+            let place = (entry.key_span, entry.key_line);
+            self.note(
+                NoteKind::Misplaced,
+                message,
+                "Move it under `configs.cm`.",
+                place,
+            );
+        }
     }
 
     /// Patches and Helm values are often YAML inside a string.
