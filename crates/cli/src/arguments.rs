@@ -1,6 +1,7 @@
 use std::env;
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use healthtrace_go::time::parse_rfc3339;
 use healthtrace_report::{ARGO_CD_VERSION, Status};
@@ -102,9 +103,8 @@ pub struct Check {
     #[arg(long)]
     pub what_if: bool,
 
-    /// Exit with 1 if a resource has this status or a worse one: Healthy, Suspended,
-    /// Progressing, Missing, Degraded, Unknown
-    #[arg(long, value_name = "STATUS", value_parser = status)]
+    /// Exit with 1 if a resource has this status or a worse one
+    #[arg(long, value_name = "STATUS", value_parser = status(), ignore_case = true)]
     pub fail_on: Option<Status>,
 
     /// Show every resource's path, even when there are enough for a table
@@ -145,14 +145,19 @@ pub fn time(text: &str) -> Result<i64, &'static str> {
     parse_rfc3339(text).or(Err("expected a time like 2026-03-10T08:30:00Z"))
 }
 
-fn status(text: &str) -> Result<Status, String> {
-    let mut statuses = Status::VALID.into_iter();
-    statuses
-        .find(|status| status.name().eq_ignore_ascii_case(text))
-        .ok_or_else(|| {
-            format!(
-                "expected one of {}",
-                Status::VALID.map(Status::name).join(", ")
-            )
-        })
+fn status() -> impl TypedValueParser<Value = Status> {
+    PossibleValuesParser::new(Status::VALID.map(Status::name)).try_map(|text| {
+        let mut statuses = Status::VALID.into_iter();
+        statuses
+            .find(|status| status.name().eq_ignore_ascii_case(&text))
+            .ok_or("no such status")
+    })
+}
+
+/// Elsewhere `-` means a standard stream, so nobody wants a file of that name.
+pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("expected the name of a file or a folder"),
+        false => Ok(path),
+    })
 }

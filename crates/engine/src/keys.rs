@@ -174,6 +174,7 @@ pub fn misshapen(key: &str) -> Option<(&'static str, String)> {
                 .collect();
             ("a key holds no version", kept.join("/"))
         }
+        ["core", kind] => ("a core kind has no group", kind.to_owned()),
         _ if is_glob => return None,
         [whole] => match whole.rsplit_once(['.', '-']) {
             Some((group, kind)) if kind.starts_with(char::is_uppercase) => (

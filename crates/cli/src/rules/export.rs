@@ -11,6 +11,7 @@ use healthtrace_report::{ExportForm, ExportOptions, Finding, Origin, Resource, S
 
 use super::{Job, Target};
 use crate::Exit;
+use crate::arguments::output_path;
 use crate::files::Reader;
 use crate::output::print_plain;
 
@@ -38,7 +39,7 @@ pub struct Arguments {
     key: Option<String>,
 
     /// The file to write, or the folder to put group/Kind in [default: standard output]
-    #[arg(long, value_name = "PATH", required_if_eq("to", "folder"))]
+    #[arg(long, value_name = "PATH", value_parser = output_path(), required_if_eq("to", "folder"))]
     output: Option<PathBuf>,
 
     /// Overwrite files that exist

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use clap::Args;
 use healthtrace_engine::findings::{Detail, bad_usage};
 use healthtrace_engine::{Catalog, NoCatalog};
-use healthtrace_report::{Finding, Report, Request, Resource, Severity};
+use healthtrace_report::{Finding, Origin, Report, Request, Resource, Severity};
 
 use crate::arguments::Inputs;
 use crate::catalog::LazyCatalog;
@@ -77,6 +77,7 @@ impl Job {
         let best = candidates.iter().find(|(_, resource)| suits(resource));
         if let Some((index, resource)) = best.or(candidates.first()) {
             self.index = *index;
+            self.findings.extend(self.script_is_outranked(resource));
             if candidates.len() > 1 {
                 self.remarks.push(format!(
                     "Using {}, number {} of {} resources. Choose another with --resource.",
@@ -96,6 +97,20 @@ impl Job {
             let hint = format!("The input holds {}{more}.", names.join(", "));
             self.findings.push(finding.hint(hint));
         }
+    }
+
+    /// Working on another script than the one that was named would pass for success.
+    fn script_is_outranked(&self, resource: &Resource) -> Option<Finding> {
+        self.request.script.as_ref()?;
+        let check = resource
+            .check
+            .as_ref()
+            .filter(|it| it.origin == Origin::Config)?;
+        let message = format!(
+            "--script would not run: the configuration has an entry for {}.",
+            check.key
+        );
+        Some(bad_usage::finding(&message).hint("Leave out either --script or the configuration."))
     }
 
     /// What `work` makes of the request, unless something stands in the way.

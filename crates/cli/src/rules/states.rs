@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use healthtrace_engine::findings::{Detail, bad_usage};
 use healthtrace_engine::states;
 use healthtrace_report::{Finding, Request, RowChange, StateRow, StateTable};
 use serde::Serialize;
 
 use super::{Job, Target, has_script};
-use crate::arguments::Format;
 use crate::files::Reader;
 use crate::text::{self, BOLD, DIM, PLAIN, Page, YELLOW, shorten, width};
 use crate::{Exit, output};
@@ -44,6 +43,12 @@ pub struct Arguments {
     /// How to print the table
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 #[derive(Serialize)]

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use healthtrace_report::{Finding, Request, Source};
 
+use crate::arguments::output_path;
 use crate::catalog::LazyCatalog;
 use crate::files::Reader;
 use crate::text::{self, GREEN, PLAIN, Page, RED, Texts};
@@ -63,11 +64,11 @@ pub struct Arguments {
     min_coverage: Option<f64>,
 
     /// Write line and branch coverage in LCOV's format
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
     lcov: Option<PathBuf>,
 
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
     junit: Option<PathBuf>,
 }
 

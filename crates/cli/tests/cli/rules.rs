@@ -146,3 +146,31 @@ fn nothing_is_overwritten_without_force() {
     );
     assert_eq!(read("health.lua").as_deref(), Some(SCRIPT));
 }
+
+#[test]
+fn what_would_only_look_like_success_is_refused() {
+    let config = crate::config_map("resource.customizations.health.example.com_Widget", SCRIPT);
+    let folder = Folder::new().with("cm.yaml", config);
+    for (words, cause) in [
+        (
+            "export widget.yaml --config cm.yaml",
+            "--script would not run",
+        ),
+        (
+            "states widget.yaml --config cm.yaml",
+            "--script would not run",
+        ),
+        (
+            "export --key example.com_Widget",
+            "Write `example.com/Widget`",
+        ),
+        ("export --key example.com/v1/Widget", "holds no version"),
+        ("export --key core/Pod", "Write `Pod`"),
+        ("export widget.yaml --output -", "the name of a file"),
+    ] {
+        let ran = folder.run(&format!("{words} --script health.lua"));
+        assert_eq!((ran.exit, &*ran.stdout), (2, ""), "{words}");
+        assert!(ran.stderr.contains(cause), "{words}: {}", ran.stderr);
+    }
+    assert_eq!(folder.run("export --key Pod --script health.lua").exit, 0);
+}

@@ -13,6 +13,7 @@ use crate::analysis::names;
 use crate::catalog::Catalog;
 use crate::findings::{Detail, bad_usage, lua_syntax, too_large};
 use crate::glob::Glob;
+use crate::keys::{self, Kinds};
 use crate::limits::SCRIPT_BYTES;
 use crate::manifest::GroupKind;
 use crate::run::{Options, Script, quoted};
@@ -38,6 +39,15 @@ pub fn export(
     {
         if source.text.len() > SCRIPT_BYTES {
             return Err(too_large::script(&source.name));
+        }
+        // With a resource, it is enough that the key matches.
+        if let Some((fault, mended)) =
+            keys::misshapen(key).filter(|_| !Kinds::known().any_matches(key))
+        {
+            let message = format!("The key {} can match nothing: {fault}.", quoted(key, true));
+            return Err(bad_usage::RULE
+                .finding(message)
+                .hint(format!("Write `{mended}`.")));
         }
         let (script, _) = read_script(&source.text);
         let compiled = Script::compile(script.source().into());

@@ -11,5 +11,5 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn finding(cause: &str) -> Finding {
-    RULE.finding(cause).hint("See `healthtrace check --help`.")
+    RULE.finding(cause).hint("See the command's `--help`.")
 }
