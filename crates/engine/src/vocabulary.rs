@@ -16,13 +16,13 @@ pub enum Sense {
 
 const BAD: &str = "failed failure failures failing fail error errors errored degraded stalled \
     invalid unhealthy unavailable unreachable unschedulable conflict conflicted rejected denied \
-    expired exceeded violation pressure broken lost aborted crashed red";
+    expired exceeded violation pressure broken lost aborted crashed deadlock red";
 const PAUSED: &str = "paused suspended stopped hibernated hibernation";
 const BUSY: &str = "reconciling issuing progressing progress pending creating updating upgrading \
     provisioning deploying installing initializing initialising scaling rolling restarting \
     starting applying migrating waiting syncing processing building cloning deleting terminating \
     queued init new yellow";
-const ASIDE: &str = "warning warnings deprecated fallback limited upgradeable disabled";
+const ASIDE: &str = "warning warnings deprecated fallback limited upgradeable disabled overlapping";
 const GOOD: &str = "ready available healthy succeeded successful success complete completed \
     established accepted programmed synced synchronized reconciled valid deployed installed \
     bound admitted configured resolved applied provisioned running active compliant approved \

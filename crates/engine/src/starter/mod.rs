@@ -1,5 +1,6 @@
 //! Writes a health script for a resource, from its shape and Kubernetes' conventions.
 
+mod doubts;
 mod lua;
 mod nested;
 mod own;
@@ -90,6 +91,8 @@ fn write(resource: &Node) -> Starter {
         _ if by_parts => rule.nested_success(),
         _ => rule.own_success(&own),
     }
+    rule.remarks
+        .extend(doubts::remarks(resource, &lists, &rule.script));
     Starter {
         script: rule.script,
         guessed,

@@ -210,3 +210,26 @@ fn it_says_when_there_is_nothing_to_go_on() {
         assert!(starter.script.contains("-- A guess"));
     }
 }
+
+#[test]
+fn it_says_what_it_passes_over_or_guesses() {
+    let ready = "{type: Ready, status: 'True'}";
+    for (status, named) in [
+        (
+            format!("conditions: [{ready}, {{type: Reconciled, status: 'False'}}]"),
+            "\"Reconciled\"",
+        ),
+        (
+            format!(
+                "conditions: [{ready}], nodes: [{{conditions: [{{type: Drift, status: 'False'}}]}}]"
+            ),
+            "\"Drift\"",
+        ),
+        ("phase: Ready, health: red".into(), "status.health"),
+    ] {
+        let remarks = written(&widget(&format!("status: {{{status}}}"))).remarks;
+        assert!(remarks.iter().any(|it| it.contains(named)), "{remarks:?}");
+    }
+    let plain = written(&widget(&format!("status: {{conditions: [{ready}]}}")));
+    assert_eq!(plain.remarks, [""; 0]);
+}
