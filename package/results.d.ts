@@ -62,7 +62,7 @@ export interface Field {
   missing?: boolean;
   /** Like `status.conditions[1].type` or `metadata.labels["app.kubernetes.io/name"]`. Lists count from 0, as in kubectl. */
   path: string;
-  /** Key and value for a scalar; the key alone for a collection. For a missing field, the span of the collection that lacks it. */
+  /** Key and value for a scalar; the key alone for a collection; all of a list's item. For a missing field, the span of the collection that lacks it. */
   span: Span;
   value: string;
 }

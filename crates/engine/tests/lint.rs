@@ -3,8 +3,8 @@
 #[path = "../../../tests/support/argocd.rs"]
 mod argocd;
 
-use healthtrace_engine::{builtin, bundled_keys, lint};
-use healthtrace_report::{Finding, Request, Source};
+use healthtrace_engine::{NoCatalog, builtin, bundled_keys, check, lint};
+use healthtrace_report::{Finding, Request, Source, Status};
 
 const OK: &str = "return { status = 'Healthy' }";
 
@@ -187,14 +187,33 @@ fn the_built_in_checks_are_clean() {
 }
 
 #[test]
-fn bundled_scripts_lack_only_status_guards() {
+fn bundled_scripts_lack_only_guards_and_default_statuses() {
     let Some(path) = argocd::argocd_or_skip("linting the bundled scripts") else {
         return;
     };
     let argocd = healthtrace_catalog::Catalog::open(&path).unwrap();
     for key in argocd.keys() {
-        for found in lint_script(&argocd.script(key).unwrap(), true) {
-            assert_eq!(found.code, "unguarded-status", "{key}: {found:?}");
+        let script = argocd.script(key).unwrap();
+        let gives_no_status = |rest: &str| {
+            let request = Request {
+                inputs: vec![Source::new(
+                    "",
+                    format!("apiVersion: a/v1\nkind: A\n{rest}"),
+                )],
+                script: Some(Source::new("", &*script)),
+                ..Request::default()
+            };
+            check(&request, &NoCatalog).resources[0].status == Some(Status::Empty)
+        };
+        for found in lint_script(&script, true) {
+            let is_true = found.code == "invalid-status"
+                && ["", "status: {phase: New}"]
+                    .into_iter()
+                    .any(gives_no_status);
+            assert!(
+                is_true || found.code == "unguarded-status",
+                "{key}: {found:?}"
+            );
         }
     }
 }

@@ -142,7 +142,7 @@ fn a_script_that_is_not_loaded_is_an_error() {
 
 #[test]
 fn unreadable_input_is_refused_with_its_cause() {
-    let broken = request("apiVersion: v1\nkind: Pod\nstatus: [", None);
+    let broken = request("apiVersion: v1\nkind: Pod\nstatus: 'a' b\nspec: {}", None);
     let cause = &healthtrace_engine::check(&broken, &NoCatalog).findings[0];
     assert_eq!(minimize(&broken, &NoCatalog, 0), Err(cause.message.clone()));
 }

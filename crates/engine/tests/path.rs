@@ -263,3 +263,22 @@ fn an_error_ends_the_path_and_names_the_nil_field() {
     );
     assert_eq!(resource.why, "status.sync is missing, so line 3 failed.");
 }
+
+#[test]
+fn the_sentence_says_what_was_sought_in_vain() {
+    let why = |test: &str| {
+        let script = format!("if {test} then return {{}} end\nreturn {{ status = 'Missing' }}");
+        assess(&script).why
+    };
+    assert_eq!(
+        why("obj.kind == 'A' or obj.kind == 'B'"),
+        "kind is \"Widget\", not \"A\" or \"B\", so line 2 returned Missing."
+    );
+    for test in [
+        "obj.kind ~= 'Widget'",
+        "obj.spec.replicas > 5",
+        "obj.spec == nil",
+    ] {
+        assert!(!why(test).contains("not"), "{}", why(test));
+    }
+}

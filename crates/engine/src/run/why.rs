@@ -1,12 +1,13 @@
 //! The one sentence that says why a run ended as it did.
 
 use healthtrace_lua::{Ending, Returned};
-use healthtrace_report::{Field, Status, Step, StepKind};
+use healthtrace_report::{Field, Operand, Status, Step, StepKind};
 
 use super::{Verdict, show};
 
 /// The sentence names the latest fields that decided, and counts the rest.
 const NAMED_FIELDS: usize = 4;
+const MOST_SOUGHT: usize = 2;
 const VALUE_CHARS: usize = 48;
 
 pub fn sentence(ending: &Ending, verdict: &Verdict, path: &[Step], fields: &[Field]) -> String {
@@ -26,7 +27,7 @@ pub fn sentence(ending: &Ending, verdict: &Verdict, path: &[Step], fields: &[Fie
             );
         }
     };
-    match facts(fields) {
+    match facts(fields, path) {
         Some(facts) => format!("{facts}, so {effect}."),
         None => format!("{}{}.", effect[..1].to_ascii_uppercase(), &effect[1..]),
     }
@@ -93,7 +94,7 @@ fn failure(last: &Step) -> String {
 }
 
 /// Such as `status.conditions[1] has type "Ready" and status "False"`.
-fn facts(fields: &[Field]) -> Option<String> {
+fn facts(fields: &[Field], path: &[Step]) -> Option<String> {
     let decided: Vec<_> = fields.iter().filter(|field| field.decided).collect();
     let is_innermost = |field: &&Field| {
         let mut later = decided.iter().rev().take(2 * NAMED_FIELDS);
@@ -112,13 +113,55 @@ fn facts(fields: &[Field]) -> Option<String> {
             && split(a)
                 .is_some_and(|(parent, _)| Some(parent) == split(b).map(|(parent, _)| parent))
     };
-    let clauses: Vec<_> = named.chunk_by(same_parent).map(clause).collect();
+    let mut clauses: Vec<_> = named.chunk_by(same_parent).map(clause).collect();
+    if let (Some([field]), Some(last)) =
+        (named.chunk_by(same_parent).next_back(), clauses.last_mut())
+    {
+        last.extend(sought(field, path));
+    }
     let more = match others.len() {
         0 => String::new(),
         1 => " (after 1 other field)".into(),
         count => format!(" (after {count} other fields)"),
     };
     (!clauses.is_empty()).then(|| listed(&clauses, ", and ") + &more)
+}
+
+/// `, not "Ready"`, where a field mattered only for what it is not. Without this, the value that
+/// it has would pass for the cause.
+fn sought(field: &Field, path: &[Step]) -> Option<String> {
+    let tests = path
+        .iter()
+        .filter(|step| step.decided && step.result.is_some());
+    let mut pending: Vec<(&str, &[Operand])> =
+        tests.map(|it| (&*it.text, &it.operands[..])).collect();
+    let mut values = Vec::new();
+    while let Some((text, operands)) = pending.pop() {
+        let is_field = |it: &Operand| it.field.as_ref().is_some_and(|it| it.path == field.path);
+        match operands {
+            [left, right]
+                if is_field(left)
+                    && right.literal
+                    && (text.contains("==") || text.contains("~=")) =>
+            {
+                values.extend(
+                    right
+                        .value
+                        .as_deref()
+                        .filter(|it| *it != "nil" && !values.contains(it)),
+                );
+            }
+            _ if operands.iter().any(is_field) => return None,
+            _ => pending.extend(operands.iter().map(|it| (&*it.text, &it.operands[..]))),
+        }
+        if values.len() > MOST_SOUGHT || values.contains(&&*field.value) {
+            return None;
+        }
+    }
+    values.reverse();
+    let is_short = values.iter().all(|value| value.len() <= VALUE_CHARS);
+    (is_short && !values.is_empty() && !field.missing)
+        .then(|| format!(", not {}", values.join(" or ")))
 }
 
 fn clause(siblings: &[&Field]) -> String {
