@@ -33,6 +33,14 @@ scenario("obj paths complete from the resource", async (app) => {
   await app.expectText("Health script", 'x = obj.metadata.labels["app.example.com/tier"]');
 });
 
+scenario("a script can be typed line by line", async (app) => {
+  await completionLoaded(app.page);
+  await app.editor("Health script").press("ControlOrMeta+a");
+  const lines = ["-- about obj.", "local s = obj.status", "if s then", "return {}", "end"];
+  await app.page.keyboard.type(lines.join("\n"), { delay: 150 });
+  await app.expectText("Health script", lines.join("\n").replace("return", "  return"));
+});
+
 scenario("keys, composed text and the cursor work together", async (app) => {
   const { keyboard } = app.page;
   await app.enter(ECHO, widget("status:\n  phase: ad"));

@@ -15,10 +15,16 @@ export interface Completions {
 
 export function completion(ask: (before: string) => Promise<Completions | undefined>): Extension {
   const source: CompletionSource = async ({ state, pos }) => {
+    if (state.sliceDoc(state.doc.lineAt(pos).from, pos).includes("--")) return null;
     const found = await ask(state.sliceDoc(Math.max(0, pos - CONTEXT), pos));
     if (!found) return null;
+    const from = pos - found.typed;
+    // After a whole key, Enter is for a new line.
+    const validFor = (typed: string) =>
+      /^\w*$/.test(typed) && !found.options.some(({ label }) => label === typed);
+    if (!validFor(state.sliceDoc(from, pos))) return null;
     const options = found.options.map((option) => ({ ...option, apply: applyKey }));
-    return { from: pos - found.typed, options, validFor: /^\w*$/ };
+    return { from, options, validFor };
   };
   return autocompletion({ override: [source], icons: false });
 }

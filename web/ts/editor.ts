@@ -6,7 +6,7 @@ import {
   isolateHistory,
   standardKeymap,
 } from "@codemirror/commands";
-import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
 import { yaml } from "@codemirror/legacy-modes/mode/yaml";
 import { Compartment, EditorState, StateEffect } from "@codemirror/state";
@@ -75,6 +75,7 @@ export class Editor {
           ? [EditorState.readOnly.of(true), EditorState.changeFilter.of(() => this.#replacing)]
           : [],
         StreamLanguage.define(isLua ? lua : yaml),
+        isLua ? indentOnInput() : [],
         syntaxHighlighting(classHighlighter),
         marksField,
         hoverTooltip((_, offset) => this.#hover(offset), { hoverTime: 150, hideOnChange: true }),
