@@ -202,4 +202,5 @@ fn report(data: &[u8]) {
     let report = healthtrace_engine::check(&request, &healthtrace_engine::NoCatalog);
     assert!(!report.resources.is_empty() || !report.findings.is_empty());
     healthtrace_report::markdown(&report);
+    healthtrace_engine::lint(&request);
 }
