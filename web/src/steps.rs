@@ -51,13 +51,22 @@ pub fn evidence(step: &Step) -> Vec<&Operand> {
             || operand.operands.iter().all(|part| part.literal) && !is_boolean(operand)
             || operand.operands.is_empty();
         explained_below = if whole { depth } else { usize::MAX };
-        let telling = operand.skipped || operand.value.is_some() && !operand.literal;
+        let is_news = operand
+            .value
+            .as_ref()
+            .is_some_and(|value| *value != operand.text);
+        let telling = operand.skipped || is_news && !operand.literal;
         if whole && telling && found.iter().all(|seen| seen.text != operand.text) {
             found.push(operand);
         }
         if found.len() == MOST_EVIDENCE {
             break;
         }
+    }
+    // A guard's "is a table" must not push the value that mattered off the line.
+    let is_table = |it: &Operand| it.value.as_ref().is_some_and(|it| it.starts_with("table"));
+    if found.iter().any(|it| !it.skipped && !is_table(it)) {
+        found.retain(|it| !is_table(it));
     }
     found
 }
