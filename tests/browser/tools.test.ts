@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
-import { type App, expectTexts, widget } from "../support/app.ts";
+import { type App, expectTexts, settled, widget } from "../support/app.ts";
 import { scenario } from "./harness.ts";
 
 const PHASES = `if obj.status.phase == "Up" then
@@ -70,6 +70,31 @@ scenario("a suggestion is one edit that keeps the layout, and can be undone", as
   await app.expectText("Resource", DOWN.replace("Down", "Up"));
   await app.editor("Resource").press("ControlOrMeta+z");
   await app.expectText("Resource", DOWN);
+});
+
+scenario("the keyboard makes a change and takes it back, and keeps its focus", async (app) => {
+  await app.enter(PHASES, DOWN);
+  const suggestion = app.button(/^Healthy.*"Down" → "Up"/);
+  for (const undo of [
+    () => app.page.keyboard.press("ControlOrMeta+z"),
+    () => app.button("Undo").press("Enter"),
+  ]) {
+    await settled(app.page);
+    await suggestion.press("Enter");
+    await app.expectVerdict("Healthy", "up");
+    await undo();
+    await app.expectText("Resource", DOWN);
+  }
+  await expectTexts(app.page.locator(":focus .badge"), ["Degraded"]);
+});
+
+scenario("sharing goes back from a chosen state to the text that a link holds", async (app) => {
+  await app.button(/^States/).click();
+  await row(app, "Ready True").click();
+  await app.expectVerdict("Healthy");
+  await app.button("Share").click();
+  await app.page.keyboard.press("Escape");
+  await app.expectVerdict("Degraded");
 });
 
 scenario("the table marks crashes, unreached branches and what an edit changed", async (app) => {

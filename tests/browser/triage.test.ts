@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { type App, eventually, expectTexts, widget } from "../support/app.ts";
+import { expectNoViolations } from "../support/axe.ts";
 import { scenario } from "./harness.ts";
 
 const script = (status: string) =>
@@ -140,4 +141,5 @@ scenario("a report that the clipboard refuses is shown instead", async (app) => 
   await app.button("Copy report").click();
   const shown = app.page.getByRole("dialog", { name: "Report" }).locator("pre");
   await eventually(async () => assert.match(await shown.innerText(), /Secret does not exist/));
+  await expectNoViolations(app.page, "the report's dialog");
 });

@@ -123,11 +123,18 @@ fn origin(origin: Origin, key: &str) -> String {
 pub fn script_warning(state: &State) -> Option<String> {
     let (kind, check) = (&state.resource()?.kind, state.check()?);
     match check.origin {
-        Origin::Config if !state.draft.script.is_empty() => Some(format!(
-            "Your script is not judging this {kind}: the pasted entry {} comes first. Edit that \
-             entry, or remove it.",
-            check.key
-        )),
+        Origin::Config if !state.draft.script.is_empty() => {
+            let mut checks = state.report.resources.iter().flat_map(|it| &it.check);
+            let others = match checks.any(|check| check.origin == Origin::Script) {
+                true => " It is judging other resources here, in place of their own checks.",
+                false => "",
+            };
+            Some(format!(
+                "Your script is not judging this {kind}: the pasted entry {} comes first. Edit \
+                 that entry under Resource, or remove it.{others}",
+                check.key
+            ))
+        }
         // A newcomer pastes over the example's resource, and takes the verdict for Argo CD's.
         Origin::Script if state.shows_check() && Example::is_left_over(&state.draft, kind) => Some(
             format!("The example's script is judging this {kind}, which it was not written for."),

@@ -25,6 +25,16 @@ export function setModal(dialog: HTMLDialogElement, open: boolean): void {
   if (!open) dialog.close();
 }
 
+let focused: Element | null = null;
+
+/** Call this before and after drawing: a button that has gone hands the focus to the verdict. */
+export function keepFocus(): void {
+  if (focused?.isConnected === false && document.activeElement === document.body) {
+    document.querySelector<HTMLElement>(".statement")?.focus({ preventScroll: true });
+  }
+  focused = document.activeElement;
+}
+
 /** Status 0 stands for no answer at all. */
 export async function download(url: string): Promise<{ status: number; text: string }> {
   try {

@@ -98,7 +98,7 @@ mod tests {
 
     use super::*;
     use crate::catalog::{Download, Site, SiteCatalog};
-    use crate::state::Action;
+    use crate::state::{Action, Pane};
 
     fn opened(mut state: State, link: Payload, names: &[&str]) -> State {
         state.apply(Action::OpenLink(link));
@@ -128,6 +128,19 @@ mod tests {
         assert_eq!(chosen(&["a", "b", "b"]), 2);
         assert_eq!(chosen(&["a", "b"]), 1);
         assert_eq!(chosen(&["a"]), 0);
+    }
+
+    #[test]
+    fn undoing_a_link_in_the_editors_brings_back_the_settings_too() {
+        let mine = Draft::new("my script", "my resource", true);
+        let link = Payload {
+            now: Some(1),
+            ..Payload::default()
+        };
+        let mut state = opened(State::new(mine.clone(), Site::default()), link, &[]);
+        state.apply(Action::Edit(Pane::Script, mine.script.clone()));
+        state.apply(Action::Edit(Pane::Resource, mine.resource.clone()));
+        assert_eq!(state.draft, mine);
     }
 
     #[test]

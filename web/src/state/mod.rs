@@ -150,7 +150,10 @@ impl State {
             tools.copied = None;
         }
         match action {
-            Action::Edit(pane, text) => self.edit(pane, text),
+            Action::Edit(pane, text) => {
+                self.edit(pane, text);
+                self.finish_undo_by_keys();
+            }
             Action::Paste(text) => self.paste(text),
             Action::Relocate(found, text) => self.relocate(found, text),
             Action::Undo => self.undo(),

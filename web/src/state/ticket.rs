@@ -50,6 +50,17 @@ impl State {
         }
     }
 
+    /// The editors' own undo brings back the texts, but not the settings that went with them.
+    pub(super) fn finish_undo_by_keys(&mut self) {
+        let now = &self.draft;
+        let is_back = |undo: &mut Rc<(String, Draft, Draft)>| {
+            (&undo.1.script, &undo.1.resource) == (&now.script, &now.resource)
+        };
+        if let Some(undo) = self.undo.take_if(is_back) {
+            (self.draft.open_libs, self.draft.clock) = (undo.1.open_libs, undo.1.clock);
+        }
+    }
+
     /// A ticket brings its own checks, so no earlier script may judge it.
     pub(super) fn read_ticket(&mut self, resource: Text) {
         let before = self.draft.clone();

@@ -81,10 +81,10 @@ pub enum Tool {
     Copied(Copied),
     Patched(Subject, Result<Patched, String>),
     Started(Subject, Result<Starter, String>),
+    CopyReport,
     // These change nothing until the engine or the browser has answered.
     ApplySuggestion(usize),
     WriteStarter,
-    CopyReport,
     CopyOutput,
     DownloadOutput,
 }
@@ -194,6 +194,8 @@ impl State {
                 }
                 (tools.dialog, tools.output, tools.copied) = (dialog, None, None);
             }
+            // The report is about the text, so the screen must be too.
+            Tool::CopyReport => self.leave_row(),
             Tool::TypeTicket(text) => tools.ticket = Rc::new(text),
             Tool::ReadTicket if !tools.ticket.trim().is_empty() => {
                 let resource = std::mem::take(&mut tools.ticket);
@@ -215,7 +217,7 @@ impl State {
                 self.offer_undo(said.into(), before);
             }
             Tool::Started(subject, Ok(starter)) if subject == now => {
-                tools.tab = Tab::States;
+                (tools.tab, tools.baseline) = (Tab::States, None);
                 self.start(starter);
             }
             Tool::Patched(_, Err(reason)) | Tool::Started(_, Err(reason)) => {

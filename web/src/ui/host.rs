@@ -57,6 +57,9 @@ extern "C" {
     #[wasm_bindgen(js_name = setModal)]
     pub fn set_modal(dialog: &Element, open: bool);
 
+    #[wasm_bindgen(js_name = keepFocus)]
+    pub fn keep_focus();
+
     pub fn site() -> JsValue;
     pub async fn download(url: &str) -> JsValue;
     #[wasm_bindgen(catch, js_name = readFile)]

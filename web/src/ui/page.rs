@@ -12,7 +12,7 @@ use super::share::Sharing;
 use super::toolbox::{Errand, Toolbox};
 use super::widgets::button;
 use super::workbench::workbench;
-use super::{dialogs, host, panes, storage};
+use super::{Dispatch, dialogs, host, panes, storage};
 use crate::examples::EXAMPLES;
 use crate::state::{Action, Copied, Dialog, Tool, Tools};
 
@@ -46,6 +46,7 @@ impl Component for Page {
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
         let state = &self.session.state;
         let (draft, catalog) = (state.draft.clone(), state.catalog.clone());
+        host::keep_focus();
         let errand = Errand::of(&action);
         self.session.apply(action);
         self.toolbox.follow(&self.session.state);
@@ -57,6 +58,7 @@ impl Component for Page {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        host::keep_focus();
         if let (Some(element), Some(tools)) = (self.dialog.cast(), &self.session.state.tools) {
             host::set_modal(&element, tools.dialog.is_some());
         }
@@ -70,7 +72,7 @@ impl Component for Page {
         let copied = tools.is_some_and(|tools| tools.copied == Some(Copied::Report));
         html! {
             <div class="healthtrace page"
-                ondragover={panes::accept_files()} ondrop={panes::on_drop(None, dispatch)}>
+                onkeydown={undo_key(dispatch)} ondragover={panes::accept_files()} ondrop={panes::on_drop(None, dispatch)}>
                 <header class="toolbar">
                     <h1>{icon("logo")}{"healthtrace"}</h1>
                     <ExamplesMenu dispatch={dispatch.clone()} />
@@ -88,4 +90,18 @@ impl Component for Page {
             </div>
         }
     }
+}
+
+/// Ctrl+Z outside the editors and dialogs does what the Undo button does.
+fn undo_key(dispatch: &Dispatch) -> Callback<KeyboardEvent> {
+    let dispatch = dispatch.clone();
+    Callback::from(move |event: KeyboardEvent| {
+        if (event.ctrl_key() || event.meta_key())
+            && event.key() == "z"
+            && let Some(target) = event.target_dyn_into::<web_sys::Element>()
+            && matches!(target.closest(".editor, dialog, input"), Ok(None))
+        {
+            dispatch.emit(Action::Undo);
+        }
+    })
 }

@@ -16,7 +16,7 @@ pub fn script(state: &Rc<State>, dispatch: &Dispatch) -> Html {
     let open = state.open_libs();
     let source = if state.borrowed_script().is_some() {
         let text = match state.check().map(|check| check.origin) {
-            Some(Origin::Config) => "From the pasted configuration. Edit it there.",
+            Some(Origin::Config) => "A pasted entry. Edit it under Resource.",
             Some(Origin::Script) => "From the ticket. Edit it to try a change.",
             _ => "What Argo CD runs. Edit it to try a change.",
         };

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::widgets::{any_button, block, heading, listing, paragraph, segments};
 use super::{Dispatch, aria, host};
-use crate::state::{Action, Draft, State};
+use crate::state::{Action, Draft, State, Tool};
 
 /// Each with its field in `Shared::snippets`.
 const SNIPPETS: [(&str, &str); 3] = [
@@ -184,6 +184,10 @@ impl Sharing {
             Control::Show(form) => {
                 if std::mem::replace(&mut self.form, form).is_some() {
                     return;
+                }
+                // A link holds the text, so the screen behind must show that and no other state.
+                if context.props().state.row().is_some() {
+                    context.props().dispatch.emit(Tool::ChooseRow(None).into());
                 }
                 // Keeping secrets is chosen anew for each link.
                 (self.options.keep_secrets, self.answer) = (false, None);
