@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use healthtrace_input::Entry;
 use healthtrace_report::Span;
 
-/// The entries that replaced an earlier one. The tree no longer has that, so this reads the lines of
-/// `within` that start in the column of the first key.
+/// The entries that replaced an earlier one. The tree no longer has that, so this reads the lines
+/// of `within` that start in the column of the first key.
 pub fn overwriting<'a>(text: &str, within: Span, entries: &'a [Entry]) -> Vec<&'a Entry> {
     let Some(column) = entries.first().and_then(|first| column(text, first)) else {
         return Vec::new();
