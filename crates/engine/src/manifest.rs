@@ -57,9 +57,10 @@ impl<'a> GroupKind<'a> {
 /// Whether a `deletionTimestamp` settles the resource's health.
 pub fn is_pending_deletion(resource: &Node) -> bool {
     let timestamp = text(resource, &["metadata", "deletionTimestamp"]);
-    let is_set = parse_rfc3339(timestamp)
-        .ok()
-        .is_some_and(|seconds| seconds != ZERO_TIME || has_nanoseconds(timestamp));
+    // Nearly every resource has none, and the parser would word a complaint about each.
+    let is_set = !timestamp.is_empty()
+        && parse_rfc3339(timestamp)
+            .is_ok_and(|seconds| seconds != ZERO_TIME || has_nanoseconds(timestamp));
     is_set && !has_hook_finalizer(resource)
 }
 

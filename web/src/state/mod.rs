@@ -117,6 +117,11 @@ impl Draft {
         }
     }
 
+    /// Past this, even copying the resource takes a noticeable share of a frame.
+    pub fn is_large(&self) -> bool {
+        self.resource.len() >= 64 << 10
+    }
+
     pub fn request(&self, now: i64) -> Result<Request, String> {
         if self.resource.len() > MAX_INPUT_BYTES {
             return Err(too_large("The resource"));

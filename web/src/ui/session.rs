@@ -55,8 +55,14 @@ impl Session {
             Ok(question) => question,
             Err(reason) => return self.apply(Action::Answered(revision, Err(reason))),
         };
-        let prompt = (self.engine).check_promptly(&question.request, &question.catalog);
-        if let Some(answer) = read(prompt).transpose() {
+        // The engine would decline a large text, but only after copying it on this thread.
+        if !self.state.draft.is_large()
+            && let Some(answer) = read(
+                self.engine
+                    .check_promptly(&question.request, &question.catalog),
+            )
+            .transpose()
+        {
             return self.apply(Action::Answered(revision, answer));
         }
         let (engine, dispatch) = (self.engine.clone(), self.dispatch.clone());

@@ -18,7 +18,6 @@ const PAUSE_MS: u32 = 250;
 /// A large search keeps a core busy for long, so it waits for a longer pause.
 const LARGE_PAUSE_MS: u32 = 1000;
 /// Each row of a table has a copy of the resource and a path, so a large one waits to be opened.
-const LARGE_BYTES: usize = 64 << 10;
 const LONG_PATH_STEPS: usize = 300;
 
 pub struct Toolbox {
@@ -67,7 +66,7 @@ impl Toolbox {
     /// Follows each verdict. The first also fetches the full engine, which then works offline.
     pub fn follow(&self, state: &Rc<State>) {
         let given = state.report.resources.get(state.chosen);
-        let is_large = state.draft.resource.len() >= LARGE_BYTES
+        let is_large = state.draft.is_large()
             || given.is_some_and(|resource| resource.path.len() > LONG_PATH_STEPS);
         let with_table =
             !is_large || (state.tools.as_ref()).is_some_and(|tools| tools.tab == Tab::States);
